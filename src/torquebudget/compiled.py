@@ -5,7 +5,10 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
+from numba.extending import register_jitable
+from numpy.typing import ArrayLike, NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,8 +23,24 @@ def vector_kernel(function: Function) -> Function:
     return _compiled(function, fastmath={"reassoc", "contract", "nsz", "arcp"})
 
 
+def inlined(function: Function) -> Function:
+    """A part of a kernel in the same file: compiled into it, and with its arithmetic."""
+    return cast(Function, register_jitable(no_cfunc_wrapper=True, forceinline=True)(function))
+
+
+def rows(values: ArrayLike, *tail: int) -> NDArray[np.float64]:
+    """One layout for every caller, so that a kernel is compiled once."""
+    array = np.ascontiguousarray(values, dtype=float)
+    return (array if array.flags.writeable else array.copy()).reshape(-1, *tail)
+
+
 def _compiled(function: Function, fastmath: bool | set[str]) -> Function:
-    options = {"nogil": True, "error_model": "numpy", "fastmath": fastmath}
+    options = {
+        "nogil": True,
+        "error_model": "numpy",
+        "fastmath": fastmath,
+        "no_cfunc_wrapper": True,
+    }
     try:
         # Where the package's own folder is read-only, Numba keeps it in the user's cache folder.
         return cast(Function, numba.njit(cache=True, **options)(function))

@@ -48,10 +48,3 @@ def matrix_from_quaternion(quaternion: ArrayLike) -> Array:
         [2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)],
     ]
     return np.ascontiguousarray(np.moveaxis(np.array(rows), (0, 1), (-2, -1)))
-
-
-def orbit_frame(position_eci: Array, velocity_eci: Array) -> Array:
-    """``inertial_from_orbit``."""
-    z = -unit(position_eci)
-    y = -unit(np.cross(position_eci, velocity_eci))
-    return np.stack([np.cross(y, z), y, z], axis=-1)

@@ -20,7 +20,7 @@ from torquebudget.analysis.sweep import sweep
 from torquebudget.analysis.torques import spacecraft_of, torques
 from torquebudget.constants import EARTH_MU
 from torquebudget.environment.flashes import Flashes
-from torquebudget.frames import matrix_from_quaternion, norm, orbit_frame, roll_pitch_yaw, unit
+from torquebudget.frames import matrix_from_quaternion, norm, roll_pitch_yaw, unit
 from torquebudget.resources import EXAMPLE_CASES
 
 CLOSED_FORM = Comparison("Orbit sweep", "Closed forms")
@@ -194,6 +194,10 @@ def test_no_flight_in_the_mission_is_worse_than_the_sweep_and_some_come_near(lif
     modes = [NADIR | {"roll": 25}, HELD, ANY]
     case = load_case(LOPSIDED | {"raan": 70, "lifetime": f"{lifetime_days} d", "modes": modes})
     mission, craft, rng = mission_of(case), spacecraft_of(case), np.random.default_rng(5)
+
+    def orbit_frame(position, velocity):
+        down, against = -unit(position), -unit(np.cross(position, velocity))
+        return np.stack([np.cross(against, down), against, down], axis=-1)
 
     def in_orbit_frame(turn):
         return lambda met: (

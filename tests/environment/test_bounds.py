@@ -34,7 +34,7 @@ def test_no_orbit_meets_more_than_its_bounds(seed):
     shape = values["perigee_radius"], values["apogee_radius"], values["plane"]
     level = case.activities[seed % 3]
 
-    met = orbits.conditions(orbits.path(orbits.scattered(150)), np.array(level.indices))
+    met = orbits.conditions(orbits.scattered(150), np.full(150, seed % 3))
 
     bound = orbit_bounds(*shape, case.start, case.lifetime, level)
     assert met.density.max() <= bound.rho

@@ -245,19 +245,6 @@ def test_conditions_turn_the_field_and_the_air_with_the_earth():
     assert_allclose(met.density, air_density(height, north, east, time, LEVELS["low"]), rtol=1e-4)
 
 
-def test_the_field_and_air_can_be_interpolated_between_strides():
-    mission = mission_of(load_case({"altitude": "300 km", "inclination": 97}))
-    path = mission.path(mission.start + np.linspace(0, mission.period, 257)[None])
-
-    full, strided = (
-        mission.environment.conditions(path, np.array(LEVELS["low"].indices), stride)
-        for stride in (1, 4)
-    )
-
-    assert_allclose(strided.density, full.density, rtol=2e-3)
-    assert_allclose(strided.field, full.field, atol=20e-9)
-
-
 @pytest.mark.parametrize(("shadow", "seconds"), [("conical", 2 * 8.2), ("cylindrical", 0)])
 def test_the_case_chooses_whether_the_shadow_has_a_penumbra(shadow, seconds):
     """The Sun's 0.53 degrees take 8.2 s to set at 400 km, when it is in the orbit's plane."""

@@ -6,9 +6,9 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from torquebudget.case.tables import Mode
+from torquebudget.compiled import rows, vector_kernel
 from torquebudget.dynamics.attitude import IDENTITY
 from torquebudget.environment.conditions import Conditions
 from torquebudget.environment.timeline import Timeline
@@ -17,7 +17,6 @@ from torquebudget.frames import (
     dot,
     matrix_from_quaternion,
     norm,
-    orbit_frame,
     roll_pitch_yaw,
     unit,
 )
@@ -32,12 +31,6 @@ class Motion(NamedTuple):
     inertial_from_body: Array
     rate: Array | None = None
     acceleration: Array | None = None
-
-    def take(self, rows: NDArray[np.intp]) -> "Motion":
-        attitude = self.inertial_from_body.take(rows, axis=0)
-        if self.rate is None or self.acceleration is None:
-            return Motion(attitude)
-        return Motion(attitude, self.rate.take(rows, axis=0), self.acceleration.take(rows, axis=0))
 
     @property
     def body_rate(self) -> Array:
@@ -63,15 +56,12 @@ class Pointing(NamedTuple):
 
     def motion(self, conditions: Conditions, turn: Array = NO_TURN) -> Motion:
         """For conditions of shape ``(..., samples)`` and turns of shape ``(..., 4)``."""
-        return self.turned(self.frame(conditions), turn)
-
-    def turned(self, frame: Motion, turn: Array) -> Motion:
-        offset = self.frame_from_body
+        frame, offset = self.frame(conditions), self.frame_from_body
         if self.open_parts:
             offset = matrix_from_quaternion(turn) @ offset
         shape = frame.inertial_from_body.shape
-        rows = frame.inertial_from_body.reshape(*shape[:-3], -1, 3)  # one product for each orbit
-        return frame._replace(inertial_from_body=(rows @ offset).reshape(shape))
+        tall = frame.inertial_from_body.reshape(*shape[:-3], -1, 3)  # one product for each orbit
+        return frame._replace(inertial_from_body=(tall @ offset).reshape(shape))
 
 
 def pointings(mode: Mode, epoch: datetime) -> tuple[Pointing, ...]:
@@ -124,10 +114,28 @@ def turned_round(turn: Array, count: int) -> Array:
 
 
 def _orbit_frame(at: Conditions) -> Motion:
-    square = (at.radius**2)[..., None]
-    rate = np.cross(at.position, at.velocity) / square
-    slowing = 2 * dot(at.position, at.velocity)[..., None] / square
-    return Motion(orbit_frame(at.position, at.velocity), rate, -slowing * rate)
+    frame, rates = np.empty((*at.time.shape, 3, 3)), np.empty((2, *at.time.shape, 3))
+    _orbit_axes(
+        rows(at.position, 3), rows(at.velocity, 3), rows(frame, 3, 3), rates.reshape(2, -1, 3)
+    )
+    return Motion(frame, *rates)
+
+
+@vector_kernel
+def _orbit_axes(position: Array, velocity: Array, frame: Array, rates: Array) -> None:
+    """z to nadir and y against the orbit normal; then their rate, and its rate of change."""
+    for q in range(len(position)):
+        x, y, z = position[q, 0], position[q, 1], position[q, 2]
+        u, v, w = velocity[q, 0], velocity[q, 1], velocity[q, 2]
+        square = x * x + y * y + z * z
+        i, j, k = (y * w - z * v) / square, (z * u - x * w) / square, (x * v - y * u) / square
+        down, against = -1 / np.sqrt(square), -1 / np.sqrt(i * i + j * j + k * k)
+        slowing = 2 * (x * u + y * v + z * w) / square
+        ahead, outward, rate = (j * z - k * y, k * x - i * z, i * y - j * x), (x, y, z), (i, j, k)
+        for c in range(3):
+            frame[q, c, 0] = against * down * ahead[c]
+            frame[q, c, 1], frame[q, c, 2] = against * rate[c], down * outward[c]
+            rates[0, q, c], rates[1, q, c] = rate[c], -slowing * rate[c]
 
 
 def _sun_frame(at: Conditions) -> Motion:

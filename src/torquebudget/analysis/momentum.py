@@ -4,7 +4,6 @@ Everything is in inertial axes, and has the shape ``(orbits, samples, ...)``. Th
 is the integral of the torque, less the body's own I w. For spreads, see `spreads`.
 """
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from torquebudget.analysis import spreads
 from torquebudget.analysis.attitudes import Motion
 from torquebudget.analysis.dumping import dumping_dipole
+from torquebudget.analysis.search import hemisphere
 from torquebudget.analysis.torques import Spacecraft, Torques
 from torquebudget.compiled import vector_kernel
 from torquebudget.frames import Array
@@ -28,7 +28,10 @@ class History(NamedTuple):
     own_torque: Array  # I dw/dt
 
     def take(self, rows: np.typing.NDArray[np.bool_]) -> "History":
-        return self if rows.all() else History(*(column[rows] for column in self))
+        """With no copy, if the rows are next to one another."""
+        first, last = np.flatnonzero(rows)[[0, -1]]
+        chosen = np.s_[first : last + 1] if rows[first:last].all() else rows
+        return History(*(column[chosen] for column in self))
 
 
 def history(craft: Spacecraft, time: Array, motion: Motion, torques: Torques) -> History:
@@ -92,7 +95,7 @@ def torquer_dipole(secular: Array, field: Array, time: Array, tries: int) -> tup
     dt = weights(time)
     across = np.einsum("kt,kti,ktj->kij", dt, field, -field)
     across -= (1 + 1e-9) * np.trace(across, axis1=1, axis2=2)[:, None, None] * np.eye(3)
-    axes = _hemisphere(tries) @ np.linalg.inv(np.linalg.cholesky(across))
+    axes = hemisphere(tries) @ np.linalg.inv(np.linalg.cholesky(across))
     squares = (axes**2).sum(axis=-1)[..., None] * (field**2).sum(axis=-1)[:, None]
     squares -= (axes @ field.swapaxes(1, 2)) ** 2
     removable = (np.sqrt(np.maximum(squares, 1e-300)) @ dt[..., None])[..., 0]
@@ -105,15 +108,6 @@ def weights(time: Array) -> Array:
     """The time that each sample stands for."""
     ends = np.concatenate([time[..., :1], time, time[..., -1:]], axis=-1)
     return (ends[..., 2:] - ends[..., :-2]) / 2
-
-
-@cache
-def _hemisphere(count: int) -> Array:
-    """Directions on a Fibonacci spiral."""
-    index = np.arange(count)
-    height, around = (index + 0.5) / count, index * np.pi * (3 - np.sqrt(5))
-    ring = np.sqrt(1 - height**2)
-    return np.column_stack([ring * np.cos(around), ring * np.sin(around), height])
 
 
 @vector_kernel

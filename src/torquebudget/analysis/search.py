@@ -6,6 +6,7 @@ climbers' trials go to the scoring function in one batch, since a call costs far
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -68,6 +69,15 @@ def scattered(count: int, dimensions: int, skip: int = 0) -> Array:
         root = (1 + root) ** (1 / (dimensions + 1))
     steps = root ** -np.arange(1.0, dimensions + 1)
     return np.asarray((0.5 + np.arange(skip, skip + count)[:, None] * steps) % 1)
+
+
+@cache
+def hemisphere(count: int) -> Array:
+    """Directions on a Fibonacci spiral."""
+    index = np.arange(count)
+    height, around = (index + 0.5) / count, index * np.pi * (3 - np.sqrt(5))
+    ring = np.sqrt(1 - height**2)
+    return np.column_stack([ring * np.cos(around), ring * np.sin(around), height])
 
 
 def varied(point: Array, columns: slice | int, values: Array) -> Array:

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from torquebudget.compiled import vector_kernel
+from torquebudget.compiled import inlined, vector_kernel
 from torquebudget.frames import Array, Vector, norm
 
 Symmetric = tuple[float, float, float, float, float, float]  # xx, yy, zz, xy, xz, yz
@@ -72,14 +72,14 @@ def _farthest(spreads: Array, ceilings: Array, found: Array) -> None:
         found[row, 2], found[row, 3], found[row, 4] = towards
 
 
-@vector_kernel
+@inlined
 def _shape(spreads: Array, row: int, sample: int) -> tuple[Vector, Symmetric, Symmetric]:
     """v, A A' and C C'."""
     s = spreads[row, sample]
     return (s[0, 0], s[1, 0], s[2, 0]), _gram(s, 1), _gram(s, 4)
 
 
-@vector_kernel
+@inlined
 def _gram(s: Array, first: int) -> Symmetric:
     xx = yy = zz = xy = xz = yz = 0.0
     for j in range(3):
@@ -89,7 +89,7 @@ def _gram(s: Array, first: int) -> Symmetric:
     return xx, yy, zz, xy, xz, yz
 
 
-@vector_kernel
+@inlined
 def _ceiling(v: Vector, a: Symmetric, c: Symmetric) -> tuple[float, Vector]:
     """The long axis of an ellipsoid that holds the spread: Cauchy and Schwarz, on three terms."""
     x, y, z = v
@@ -105,7 +105,7 @@ def _ceiling(v: Vector, a: Symmetric, c: Symmetric) -> tuple[float, Vector]:
     return math.sqrt(value * (size_v + size_a + size_c)), axis
 
 
-@vector_kernel
+@inlined
 def _leading(m: Symmetric) -> tuple[float, Vector]:
     """The largest eigenvalue, within 1 % below, and its axis: from the matrix's 64th power."""
     scale = 1 / (m[0] + m[1] + m[2] + _TINY)
@@ -121,7 +121,7 @@ def _leading(m: Symmetric) -> tuple[float, Vector]:
     return value / (xx + yy + zz + _TINY), axis
 
 
-@vector_kernel
+@inlined
 def _climb(v: Vector, a: Symmetric, c: Symmetric, u: Vector, best: float) -> tuple[float, Vector]:
     """Go to the point of the spread that is farthest along u, and aim u at it, until it settles."""
     nudge = 1e-3 * (abs(u[0]) + abs(u[1]) + abs(u[2]))  # off any axis of symmetry
@@ -138,7 +138,7 @@ def _climb(v: Vector, a: Symmetric, c: Symmetric, u: Vector, best: float) -> tup
     return length, (x, y, z)
 
 
-@vector_kernel
+@inlined
 def _rim(m: Symmetric, x: float, y: float, z: float) -> Vector:
     """The point of an ellipsoid that is farthest along a direction."""
     mx = m[0] * x + m[3] * y + m[4] * z

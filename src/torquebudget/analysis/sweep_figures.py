@@ -21,7 +21,7 @@ WHEEL_TORQUE, SECULAR, CYCLIC, TORQUER = range(6, 10)
 FIGURES = 10
 WITH_AIR = (AIR, *range(TOTAL, FIGURES))  # the figures that solar activity changes
 WITH_AGE = (SUNLIGHT, EARTHLIGHT, *range(TOTAL, FIGURES))
-_SAMPLES_AT_ONCE = 6_000  # so that the arrays stay in the processor's cache
+_SAMPLES_AT_ONCE = 16_000  # so that the arrays stay in the processor's cache
 _FINGERPRINT = np.sqrt([2.0, 3.0, 5.0, 7.0, 11.0, 13.0])
 
 
@@ -47,23 +47,20 @@ class Figures:
         keys = np.column_stack([points[:, :COORDINATES], setting.activity]) * _FINGERPRINT
         _, first, orbit = np.unique(keys.sum(axis=1), return_index=True, return_inverse=True)
         found = np.zeros((len(points), FIGURES))
-        at_once = max(8 * _SAMPLES_AT_ONCE // (self.orbits.steps + 1), 1)
+        by_figure = np.argsort(wanted.argmax(axis=1), kind="stable")  # so that each is a slice
+        at_once = max(3 * _SAMPLES_AT_ONCE // (self.orbits.steps + 1), 1)
         for start in range(0, len(first), at_once):
             chosen = first[start : start + at_once]
-            conditions = self.conditions(points[chosen], setting.activity[chosen])
+            conditions = self.orbits.conditions(points[chosen], setting.activity[chosen])
             here = (orbit >= start) & (orbit < start + at_once)
             groups = 2 * setting.pointing + setting.life
             for group in np.unique(groups[here]):
-                rows = np.flatnonzero(here & (groups == group))
+                rows = by_figure[(here & (groups == group))[by_figure]]
                 pointing, life = self.pointings[group // 2], bool(group % 2)
                 found[rows] = self._in_one_setting(
                     conditions, orbit[rows] - start, points[rows], pointing, life, wanted[rows]
                 )
         return found
-
-    def conditions(self, points: Array, activity: Indices) -> Conditions:
-        indices = np.array([level.indices for level in self.orbits.mission.activities])
-        return self.orbits.conditions(self.orbits.path(points), indices[activity, None])
 
     def flipping(self, points: Array, pointing: int) -> Array:
         """These points, turned so that the Sun passes a wing's hinge as each orbit ends.
@@ -74,7 +71,7 @@ class Figures:
         way, rows = self.pointings[pointing], np.arange(len(points))
         if not (hinges and self.orbits.steps and way.open_parts == 4 and way.rotates):
             return points[:0]
-        met = self.conditions(points, 0 * rows)
+        met = self.orbits.conditions(points, 0 * rows)
         sun = np.einsum("kji,kj->ki", way.frame(met).inertial_from_body[:, -1], met.sun[:, -1])
         axes = np.array([hinge.axes[2] for hinge in hinges])[rows % len(hinges)]
         turns = nearly_along(points[:, COORDINATES:], axes, sun)
@@ -90,13 +87,11 @@ class Figures:
         wanted: Mask,
     ) -> Array:
         at_once = max(_SAMPLES_AT_ONCE // conditions.time.shape[1], 1)
-        used, among = np.unique(orbit, return_inverse=True)
-        frame = pointing.frame(conditions.take(used))
         found = []
         for start in range(0, len(orbit), at_once):
             part = slice(start, start + at_once)
             met = conditions.take(orbit[part])
-            motion = pointing.turned(frame.take(among[part]), points[part, COORDINATES:])
+            motion = pointing.motion(met, points[part, COORDINATES:])
             acting = torques(self.craft, met, motion.inertial_from_body, end_of_life)
             found.append(self._figures(met, motion, acting, wanted[part]))
         return np.concatenate(found)

@@ -64,7 +64,7 @@ class Group:
 
     def eclipse_fraction(self) -> float:
         """The longest. The Sun's least height leads the way to a shadow that few orbits meet."""
-        orbits = self.orbits.sampled(8 * SEARCH_STEPS * self.fineness)
+        orbits = self.orbits.sampled(8 * SEARCH_STEPS * self.fineness, careful=False)
         points = orbits.scattered(64 * self.fineness)
         goals, team = np.zeros(len(points), dtype=np.intp), np.zeros(1, dtype=np.intp)
         start = Climbers(points, goals, orbits.darkness(points))
@@ -77,8 +77,8 @@ class Group:
         """Search in coarse steps, then work out every figure at each winner in fine ones."""
         modes = tuple(mode for mode, ways in self.pointings.items() for _ in ways)
         pointings = tuple(way for ways in self.pointings.values() for way in ways)
-        coarse = self.orbits.sampled(steps * self.fineness, stride=2)
-        fine = self.orbits.sampled(steps * self.fineness * CAREFUL, stride=4, careful=True)
+        coarse = self.orbits.sampled(steps * self.fineness, careful=not steps)
+        fine = self.orbits.sampled(steps * self.fineness * CAREFUL)
         rough = Figures(coarse, self.craft, pointings, self.dump_interval)
         careful = replace(rough, orbits=fine, craft=self.craft.closer, dump_axes=512)
         counts = self.activities, self.lives

@@ -17,6 +17,7 @@ import numpy as np
 
 from torquebudget.analysis import search
 from torquebudget.analysis.mission import Mission
+from torquebudget.analysis.sweep_atlas import atlas_of
 from torquebudget.constants import DAY_S, EARTH_RATE, YEAR_S
 from torquebudget.environment import earth, sun
 from torquebudget.environment.conditions import Conditions, Path
@@ -48,22 +49,27 @@ class Orbits:
 
     mission: Mission
     steps: int = 0
-    stride: int = 1  # between evaluations of the field and the air
+    careful: bool = True  # with the models of the field and the air, and not with their `Atlas`
 
-    def sampled(self, steps: int, stride: int = 1, careful: bool = False) -> "Orbits":
-        """In so many steps if it is circular. An eccentric orbit gets more, and no stride."""
+    def sampled(self, steps: int, careful: bool = True) -> "Orbits":
+        """In so many steps if it is circular. An eccentric orbit gets more."""
         e, perigee = self.mission.orbit.eccentricity, self.mission.perigee_radius
         if e <= _ROUND_ENOUGH:
-            return replace(self, steps=steps, stride=stride if steps else 1)
+            return replace(self, steps=steps, careful=careful)
         more = 1.0
         if self.mission.environment.has_air:
             pass_width = np.sqrt(_LEAST_SCALE_HEIGHT_M * (1 + e) / (perigee * e))
             more = max(more, _WIDE_PASS / pass_width)
-        return replace(self, steps=round(steps * self._stretch * more))
+        return replace(self, steps=round(steps * self._stretch * more), careful=careful)
 
     @property
     def duration(self) -> float:
         return self.mission.period
+
+    @property
+    def dates(self) -> tuple[float, float]:
+        """The first and the last time."""
+        return self.mission.start, self.mission.start + self.mission.lifetime
 
     @cached_property
     def extent(self) -> Array:
@@ -155,9 +161,15 @@ class Orbits:
         states = self._held_orbit.states(Angles(node, arg_perigee, anomalies[:, :1]), elapsed)
         return mission.inertial_path(time + wait + elapsed, *states)
 
-    def conditions(self, path: Path, indices: Array) -> Conditions:
+    def conditions(self, points: Array, activity: search.Indices) -> Conditions:
         """Sunlight is that of each instant, or the mean over the step that a sample stands for."""
-        conditions = self.mission.environment.conditions(path, indices, self.stride)
+        path, models = self.path(points), self.mission.environment
+        if self.careful:
+            indices = np.array([level.indices for level in self.mission.activities])
+            met = models.field_and_air(path, indices[activity, None])
+        else:
+            met = atlas_of(self.mission, *self.dates).field_and_air(path, activity)
+        conditions = models.conditions_in(path, *met)
         if self.steps:
             lit = sun.lit_between_samples(conditions.sun_height, path.time)
             conditions = conditions._replace(lit=lit)

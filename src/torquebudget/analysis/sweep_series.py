@@ -15,7 +15,7 @@ def driving_orbit(worst: Worst, key: Key, names: tuple[str, str, str]) -> Drivin
     """With the dipole and the centre of mass where they make the key's momentum largest."""
     _, activity, life, figure = key
     figures, craft, point = worst.figures, worst.figures.craft, worst.point[None]
-    met = figures.conditions(point, np.array([activity]))
+    met = figures.orbits.conditions(point, np.array([activity]))
     motion = figures.pointings[worst.pointing].motion(met, point[:, COORDINATES:])
     acting = torques(craft, met, motion.inertial_from_body, bool(life))
     history = momentum.history(craft, met.time, motion, acting)

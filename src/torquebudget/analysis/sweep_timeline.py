@@ -26,9 +26,8 @@ class TimelineOrbits(Orbits):
 
     timeline: Timeline
     origin: float
-    every_row: bool = False
 
-    def sampled(self, steps: int, stride: int = 1, careful: bool = False) -> "TimelineOrbits":
+    def sampled(self, steps: int, careful: bool = True) -> "TimelineOrbits":
         """Steps are even in time here, so an eccentric orbit needs many more."""
         e = self.mission.orbit.eccentricity
         for_perigee = super().sampled(steps).steps * (1 + e) ** 0.25 / (1 - e) ** 1.25
@@ -37,11 +36,16 @@ class TimelineOrbits(Orbits):
             min(for_perigee, _MOST_STEPS_FOR_PERIGEE * steps),
             min(for_rows, _MOST_STEPS_FOR_ROWS * steps),
         )
-        return replace(self, steps=round(needed), every_row=careful and steps > 0)
+        return replace(self, steps=round(needed), careful=careful)
 
     @property
     def duration(self) -> float:
         return min(self.mission.period, self._span)
+
+    @property
+    def dates(self) -> tuple[float, float]:
+        first, last = self.origin + self.timeline.seconds[[0, -1]]
+        return first, last
 
     @cached_property
     def extent(self) -> Array:
@@ -83,7 +87,7 @@ class TimelineOrbits(Orbits):
         angle, node, _, arg_perigee, anomaly = points.T[:COORDINATES, :, None]
         start = self.timeline.seconds[0] + np.clip(angle, 0, self.extent[0]) * mission.period / TURN
         times = start + np.linspace(0, self.duration, self.steps + 1)
-        if self.every_row:
+        if self.careful and self.steps:
             times = np.sort(np.hstack([times, self._rows_within(start)]))
         angles = map(np.add, mission.angles, (node, arg_perigee, anomaly))
         return mission.path(self.origin + times, Angles(*angles))

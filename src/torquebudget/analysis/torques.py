@@ -12,7 +12,7 @@ from torquebudget.analysis.labels import SWEPT_TORQUES
 from torquebudget.analysis.shape import center_of_mass_uncertainty, surfaces_of
 from torquebudget.case.model import Case
 from torquebudget.case.numbers import numbers, residual_dipole
-from torquebudget.compiled import vector_kernel
+from torquebudget.compiled import rows, vector_kernel
 from torquebudget.environment.atmosphere import speed_ratio
 from torquebudget.environment.conditions import Conditions
 from torquebudget.frames import Array, Vector
@@ -101,12 +101,12 @@ def torques(
         inertial_from_body = np.broadcast_to(inertial_from_body, (*shape, 3, 3))
     body = np.empty((6, *shape, 3))
     _in_body_axes(
-        _rows(inertial_from_body, 3, 3),
-        _rows(at.position, 3),
-        _rows(at.sun, 3),
-        _rows(at.flow, 3),
-        _rows(at.field, 3),
-        _rows(at.gravity_gradient),
+        rows(inertial_from_body, 3, 3),
+        rows(at.position, 3),
+        rows(at.sun, 3),
+        rows(at.flow, 3),
+        rows(at.field, 3),
+        rows(at.gravity_gradient),
         np.array(craft.inertia, dtype=float),
         np.array(craft.dipole, dtype=float),
         body.reshape(6, -1, 3),
@@ -136,11 +136,6 @@ def _air(surfaces: Surfaces, at: Conditions, flow: Array, sun: Array) -> Array:
         wrench[within] = surfaces.air(*(column[within] for column in given))
     wrench *= (0.5 * at.density * at.air_speed**2)[..., None]
     return wrench
-
-
-def _rows(values: Array, *tail: int) -> Array:
-    """One layout for every caller, so that the kernel is compiled once."""
-    return np.require(values, float, ["C", "W"]).reshape(-1, *tail)
 
 
 @vector_kernel

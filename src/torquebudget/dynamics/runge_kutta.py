@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from torquebudget.compiled import kernel
+from torquebudget.compiled import inlined, kernel
 from torquebudget.frames import Array
 
 STAGE_TIMES = (0.0, 0.5, 0.5, 1.0)
@@ -40,7 +40,7 @@ def rotate(
     return states
 
 
-@kernel
+@inlined
 def _derive(state: Array, inertia: Array, inverse: Array, torque: Array, slope: Array) -> None:
     w, sigma = state[:3], state[3:]
     square = sigma[0] * sigma[0] + sigma[1] * sigma[1] + sigma[2] * sigma[2]

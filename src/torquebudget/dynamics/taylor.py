@@ -7,7 +7,7 @@ vanish, and the series gives the state anywhere within the step.
 
 import numpy as np
 
-from torquebudget.compiled import kernel
+from torquebudget.compiled import inlined, kernel
 from torquebudget.frames import Array
 
 MOST_ORDER = 20
@@ -52,7 +52,7 @@ def rotate(
     return states
 
 
-@kernel
+@inlined
 def _expand_rotation(
     series: Array, inverse: Array, torque: Array, wanted: float
 ) -> tuple[int, float]:
@@ -113,7 +113,7 @@ def orbit(start: Array, mu: float, times: Array) -> Array:
     return states
 
 
-@kernel
+@inlined
 def _longest_step(series: Array, first: int, stop: int, tolerance: float) -> float:
     """The step over which the last two terms of these columns stay within the tolerance."""
     step = np.inf
@@ -123,7 +123,7 @@ def _longest_step(series: Array, first: int, stop: int, tolerance: float) -> flo
     return step
 
 
-@kernel
+@inlined
 def _advance(
     series: Array, order: int, now: float, then: float, times: Array, states: Array, done: int
 ) -> int:
@@ -139,7 +139,7 @@ def _advance(
     return done
 
 
-@kernel
+@inlined
 def _sum(series: Array, order: int, column: int, time: float) -> float:
     total = 0.0
     for k in range(order + 1):
@@ -147,7 +147,7 @@ def _sum(series: Array, order: int, column: int, time: float) -> float:
     return total
 
 
-@kernel
+@inlined
 def _square(series: Array, term: int, first: int, stop: int) -> float:
     total = 0.0
     for i in range(first, stop):
@@ -155,7 +155,7 @@ def _square(series: Array, term: int, first: int, stop: int) -> float:
     return total
 
 
-@kernel
+@inlined
 def _row_times(matrix: Array, row: int, x: float, y: float, z: float) -> float:
     total: float = matrix[row, 0] * x + matrix[row, 1] * y + matrix[row, 2] * z
     return total

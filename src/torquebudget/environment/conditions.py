@@ -18,7 +18,6 @@ from torquebudget.constants import (
 from torquebudget.environment import earth, flashes, sun
 from torquebudget.environment.atmosphere import Air, air_at, vacuum
 from torquebudget.environment.field import field_fixed
-from torquebudget.environment.interpolation import cubic_weights
 from torquebudget.frames import Array, norm
 
 
@@ -92,11 +91,10 @@ class Environment:
         height = sun.sun_height(path.position, radius, direction, self.earth_radius_m)
         return direction, distance, height
 
-    def conditions(self, path: Path, indices: Array, stride: int = 1) -> Conditions:
-        """With a ``stride``, the field and the air are interpolated along the last axis.
+    def conditions(self, path: Path, indices: Array) -> Conditions:
+        return self.conditions_in(path, *self.field_and_air(path, indices))
 
-        That needs even steps, in a whole number of strides, and a height that changes little.
-        """
+    def conditions_in(self, path: Path, field: Array, air: Air) -> Conditions:
         radius = norm(path.position)
         sun_eci, distance, height = self.sunshine(path, radius)
         if self.conical_shadow:
@@ -111,7 +109,6 @@ class Environment:
         air_speed = np.maximum(norm(flow), 1e-300)  # a geostationary craft has none
         flow /= air_speed[..., None]
 
-        field, air = self._strided(path, indices, stride)
         return Conditions(
             *path,
             radius=radius,
@@ -128,11 +125,3 @@ class Environment:
             air_temperature=air.temperature,
             thermal_speed=air.thermal_speed,
         )
-
-    def _strided(self, path: Path, indices: Array, stride: int) -> tuple[Array, Air]:
-        if stride == 1:
-            return self.field_and_air(path, indices)
-        vectors = (vector[..., ::stride, :] for vector in path[1:])
-        field, air = self.field_and_air(Path(path.time[..., ::stride], *vectors), indices)
-        weights = cubic_weights(path.time.shape[-1] - 1, stride)
-        return weights @ field, Air(*np.maximum(np.array(air) @ weights.T, 0.0))

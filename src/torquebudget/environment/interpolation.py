@@ -24,18 +24,6 @@ def between_days(model: Callable[[Array], Array], time: Array, step_days: float)
     return np.asarray(values)
 
 
-@lru_cache(maxsize=32)
-def cubic_weights(steps: int, stride: int) -> Array:
-    """The matrix that fills in ``steps + 1`` even samples from every ``stride``-th of them."""
-    place = np.arange(steps + 1) / stride
-    first = np.clip(place.astype(int) - 1, 0, steps // stride - 3)
-    weights = np.zeros((steps + 1, steps // stride + 1))
-    for node in range(4):
-        factors = [(place - first - other) / (node - other) for other in range(4) if other != node]
-        weights[np.arange(steps + 1), first + node] = np.prod(factors, axis=0)
-    return weights
-
-
 @lru_cache(maxsize=2048)
 def _block(model: Callable[[Array], Array], step_days: float, block: int) -> Array:
     return model(np.add(block * _NODES_IN_BLOCK, np.arange(_NODES_IN_BLOCK)) * step_days)

@@ -2,7 +2,7 @@
 
 import math
 
-from torquebudget.compiled import kernel
+from torquebudget.compiled import inlined, kernel
 from torquebudget.frames import Array, Vector
 from torquebudget.surfaces.shapes import Indices, Mask
 
@@ -12,22 +12,22 @@ MISSED = -1
 FIRST_CORNER, SIDES, BODY, FIRST_OTHER, FIRST_OWN, LAST = range(6)
 
 
-@kernel
+@inlined
 def _dot(a: Vector, b: Vector) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@kernel
+@inlined
 def _plus(a: Vector, times: float, b: Vector) -> Vector:
     return a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]
 
 
-@kernel
+@inlined
 def _row(space: Array, row: int) -> Vector:
     return space[row, 0], space[row, 1], space[row, 2]
 
 
-@kernel
+@inlined
 def _cut(
     pieces: Array, source: int, count: int, line: Vector, inner: int, outer: int
 ) -> tuple[int, int]:
@@ -55,7 +55,7 @@ def _cut(
     return inside, outside
 
 
-@kernel
+@inlined
 def _dark_moments(
     lines: Array,
     first_line: Indices,
@@ -103,7 +103,7 @@ def _dark_moments(
     return area, moment_x, moment_y
 
 
-@kernel
+@inlined
 def _shadow_lines(
     f: int, body: int, ray: Vector, touch: bool, tolerance: float, used: int,
     space: Array, flat: Array, faces: Indices, bodies: Indices, edges: Indices,

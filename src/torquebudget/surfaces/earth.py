@@ -5,7 +5,7 @@ infrared, in N and N m.
 """
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -100,46 +100,36 @@ class DiscTables:
         """``light`` gives ``(q, 3, 6)`` wrenches per pascal: new, aged and infrared."""
         self._light, self._steps = light, steps.between
         self._lit: dict[bytes, Singles] = {}  # by turn: the wrench from each node's ray
-        self._table = cache(
-            lambda size: Table(partial(self._fill, size), 6, steps.between, turns, steps.turn)
-        )
+        sizes = len(DISC_SINES) - 1  # each sheet holds the discs at both ends of its span
+        self._table = Table(self._fill, 6, steps.between, turns, steps.turn, sizes)
 
-    def _fill(self, size: int, nodes: Nodes) -> Array:
+    def _fill(self, nodes: Nodes) -> Array:
         directions = lattice(self._steps)
-        weights = _disc_weights(self._steps, size), _disc_weights(self._steps, size + 1)
         out = np.empty((2, len(nodes.number), 3 * 6))
-        changes = np.flatnonzero((nodes.turns[1:] != nodes.turns[:-1]).any(axis=1)) + 1
-        for start, end in pairwise([0, *changes, len(nodes.number)]):
+        changed = (nodes.turns[1:] != nodes.turns[:-1]).any(axis=1) | (np.diff(nodes.sheet) > 0)
+        for start, end in pairwise([0, *np.flatnonzero(changed) + 1, len(nodes.number)]):
             turns = nodes.turns[start]
             if (key := turns.tobytes()) not in self._lit:
                 lit = self._light(directions, np.tile(turns, (len(directions), 1)))
                 self._lit[key] = np.array(lit.reshape(len(lit), -1).T, np.float32, order="C")
             for side in (0, 1):
-                _weigh(weights[side], nodes.number[start:end], self._lit[key], out[side, start:end])
-        return out.reshape(2, -1, 3, 6).transpose(1, 2, 0, 3)
+                weights = _disc_weights(self._steps, int(nodes.sheet[start]) + side)
+                _weigh(weights, nodes.number[start:end], self._lit[key], out[side, start:end])
+        return out.reshape(2, -1, 3, 6).transpose(1, 2, 0, 3).reshape(-1, 6, 6)
 
     def __call__(
         self, nadir: Array, sun: Array, turns: Turns, radius_m: Array, end_of_life: bool
     ) -> tuple[Array, Array]:
         count = len(nadir)
         size, centre = np.empty(count, dtype=np.int64), np.empty((count, 3))
-        weights, out = np.empty((2, count, 2)), np.zeros((2, count, 1, 6))
+        weights, out = np.empty((2, count, 2), dtype=np.float32), np.zeros((2, count, 1, 6))
         _uniform_discs(
             nadir, sun, disc_sine(radius_m), DISC_SINES, _albedo_flux(), size, centre, weights
         )
-        # In order of size, so that each size's table reads and writes one slice.
-        order = np.argsort(size.astype(np.int8), kind="stable")
-        centre, nadir = centre.take(order, axis=0), nadir.take(order, axis=0)
-        turns = turns.take(order, axis=0)
-        weights, ends = weights.take(order, axis=1), np.cumsum(np.bincount(size))
-        for number, (start, end) in enumerate(pairwise([0, *ends])):
-            bands = [(centre, 2 * end_of_life), (nadir, 4)] if end > start else []
-            for band, (directions, first) in enumerate(bands):
-                blend, rows = Blend(np.array([first]), weights[band, start:end]), np.s_[start:end]
-                self._table(number).add(directions[rows], turns[rows], blend, out[band, rows])
-        place = np.empty_like(order)
-        place[order] = np.arange(count)
-        albedo, infrared = out[:, :, 0].take(place, axis=1)
+        for band, (directions, first) in enumerate([(centre, 2 * end_of_life), (nadir, 4)]):
+            blend = Blend(np.array([first]), weights[band], size)
+            self._table.add(directions, turns, blend, out[band])
+        albedo, infrared = out[:, :, 0]
         return albedo, infrared
 
 
@@ -157,7 +147,7 @@ def _weigh(weights: Singles, rows: Indices, values: Singles, out: Array) -> None
 @vector_kernel
 def _uniform_discs(
     nadir: Array, sun: Array, sine: Array, sines: Array, flux: Array,
-    size: Indices, centre: Array, weights: Array,
+    size: Indices, centre: Array, weights: Singles,
 ) -> None:  # fmt: skip
     """The tabulated size below each disc, the albedo's centre, and each band's two weights."""
     for q in range(len(nadir)):

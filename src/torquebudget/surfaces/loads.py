@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from torquebudget.compiled import vector_kernel
+from torquebudget.compiled import rows, vector_kernel
 from torquebudget.errors import Check
 from torquebudget.frames import Array, norm, unit
 from torquebudget.surfaces import earth, optics, shapes, tracking
@@ -25,7 +25,7 @@ from torquebudget.surfaces.materials import PRESETS
 from torquebudget.surfaces.model import Model
 from torquebudget.surfaces.shading import Shading
 from torquebudget.surfaces.shapes import Indices
-from torquebudget.surfaces.tables import NO_TURNS, Blend, Nodes, Table, block
+from torquebudget.surfaces.tables import NO_TURNS, Blend, Nodes, Singles, Table, block
 from torquebudget.surfaces.tracking import Turns
 
 SPEED_RATIOS = np.array([16, 9, 6, 4, 2.8, 2, 1.3])  # tabulated; linear in 1/s between
@@ -38,12 +38,12 @@ def _flat(
     """The shape that the arguments broadcast to, and each as contiguous rows."""
     shape = np.broadcast_shapes(*(np.shape(v)[:-1] for v in vectors), *map(np.shape, scalars))
     tails: list[tuple[int, ...]] = [*[(3,)] * len(vectors), *[()] * len(scalars)]
-    rows = []
+    flat = []
     for value, tail in zip([*vectors, *scalars], tails, strict=True):
         if np.shape(value) != (*shape, *tail):
             value = np.broadcast_to(value, (*shape, *tail))
-        rows.append(np.require(value, float, ["C", "W", "E"]).reshape(-1, *tail))
-    return shape, rows
+        flat.append(rows(value, *tail))
+    return shape, flat
 
 
 class Surfaces:
@@ -167,9 +167,9 @@ class Surfaces:
         elif self.model.exact:
             out = self._exact_air(flow, self._facing(sun), ratio, wall, lambda law: law)
         else:
-            blend = Blend(np.empty(len(flow), dtype=np.int64), np.empty((len(flow), 4)))
-            _air_blend(ratio, self._leaving_speed(ratio, wall), 1 / SPEED_RATIOS, *blend)
-            out = self._air_tables(flow, self._facing(sun), blend)
+            first, weights = np.empty(len(flow), np.int64), np.empty((len(flow), 4), np.float32)
+            _air_blend(ratio, self._leaving_speed(ratio, wall), 1 / SPEED_RATIOS, first, weights)
+            out = self._air_tables(flow, self._facing(sun), Blend(first, weights))
         return out.reshape(*shape, 6)
 
     def sunlight_by_part(self, sun_body: ArrayLike, end_of_life: bool = False) -> Array:
@@ -310,7 +310,7 @@ class Surfaces:
 
 @vector_kernel
 def _air_blend(
-    ratio: Array, leaving: Array, slowness: Array, first: Indices, weights: Array
+    ratio: Array, leaving: Array, slowness: Array, first: Indices, weights: Singles
 ) -> None:
     for q in range(len(ratio)):
         k, inverse = 0, 1 / ratio[q]

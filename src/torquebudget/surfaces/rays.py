@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from torquebudget.compiled import vector_kernel
+from torquebudget.compiled import inlined, vector_kernel
 from torquebudget.frames import Array, Vector, dot
 from torquebudget.surfaces.geometry import COINCIDENT, Geometry
 from torquebudget.surfaces.patches import AREA, AT_REST, BETWEEN_GROUPS, CENTROID, NORMAL, Patches
@@ -123,12 +123,12 @@ class Caster:
         return hidden
 
 
-@vector_kernel
+@inlined
 def _height(planes: Array, t: int, k: int, v: Vector) -> float:
     return float(planes[t, k, 0] * v[0] + planes[t, k, 1] * v[1] + planes[t, k, 2] * v[2])
 
 
-@vector_kernel
+@inlined
 def _leaves_by(planes: Array, t: int, origin: Vector, ray: Vector, least_depth: float) -> bool:
     """Whether the ray passes out through the triangle: any that meets a surface does, somewhere."""
     cosine, depth = _height(planes, t, 0, ray), -planes[t, 0, 3] - _height(planes, t, 0, origin)
@@ -141,7 +141,7 @@ def _leaves_by(planes: Array, t: int, origin: Vector, ray: Vector, least_depth: 
     return bool((i >= 0) & (j >= 0) & (i + j <= 1))
 
 
-@vector_kernel
+@inlined
 def _blocked(
     origin: Vector, ray: Vector, own_body: int, tolerance: float, group: int,
     boxes: Array, planes: Array, body: Indices, trees: Indices,
@@ -175,7 +175,7 @@ def _blocked(
     return False
 
 
-@vector_kernel
+@inlined
 def _moved(
     v: Vector, point: float, back: bool, turns: Array, q: int, g: int, pivots: Array
 ) -> Vector:

@@ -15,16 +15,18 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from torquebudget.compiled import vector_kernel
+from torquebudget.compiled import inlined, vector_kernel
 from torquebudget.frames import Array, unit
-from torquebudget.surfaces.shapes import Indices, Mask
+from torquebudget.surfaces.shapes import Indices
 from torquebudget.surfaces.tracking import Turns
 
 Singles: TypeAlias = NDArray[np.float32]
 
-UNKNOWN, WANTED, NOTHING = 0, -1, 1  # marks in the index, beside the rows of other nodes
+UNKNOWN, NOTHING = 0, 1  # marks in the index, beside the rows of other nodes
+UNUSED = -1  # the node of a corner that has no share, and so need not be worked out
 NO_TURNS = np.empty((0, 0), dtype=complex)
 NODES_AT_ONCE = 16_384
+RUN = 32  # results whose rows are fetched together
 
 
 @cache
@@ -51,22 +53,27 @@ def ring(steps: int) -> Turns:
 
 
 class Nodes(NamedTuple):
-    """Sorted by turn."""
+    """Sorted by sheet, and then by turn."""
 
     number: Indices  # in the lattice
     directions: Array
     turns: Turns
+    sheet: Indices
 
 
 class Blend(NamedTuple):
-    """The weights of adjacent blocks in each result. One row serves for all."""
+    """The weights of adjacent blocks in each result, and the sheet that they are read from.
+
+    In each of the three, one row serves for all.
+    """
 
     first: Indices  # (q,) or (1,)
-    weights: Array  # (q, k) or (1, k)
+    weights: Singles  # (q, k) or (1, k)
+    sheet: Indices = np.zeros(1, dtype=np.int64)
 
 
 def block(number: int) -> Blend:
-    return Blend(np.array([number]), np.ones((1, 1)))
+    return Blend(np.array([number]), np.ones((1, 1), dtype=np.float32))
 
 
 class Table:
@@ -77,41 +84,41 @@ class Table:
         steps: int,
         turns: int = 0,
         turn_steps: int = 1,
+        sheets: int = 1,
     ) -> None:
-        """``fill`` gives ``(nodes, blocks, 6)`` wrenches."""
+        """``fill`` gives ``(nodes, blocks, 6)`` wrenches. Nothing is interpolated across sheets."""
         self._fill, self._steps, self._turn_steps = fill, steps, turn_steps
-        self._shape = (*[4 * turn_steps + 1] * turns, len(lattice(steps)))
-        self._index = np.zeros(np.prod(self._shape), dtype=np.int32)
-        self._rows = np.zeros((NOTHING + 1, 6 * blocks), dtype=np.float32)
+        self._shape = (sheets, *[4 * turn_steps + 1] * turns, len(lattice(steps)))
+        self._index = np.zeros(np.prod(self._shape) + 1, dtype=np.int32)
+        self._index[UNUSED] = NOTHING
+        self._rows: Singles = np.zeros((NOTHING + 1, blocks, 6), dtype=np.float32)
         self._used = len(self._rows)
         self._lock = Lock()
 
     def add(self, directions: Array, turns: Turns, blend: Blend, out: Array) -> None:
         """Add the wrench for each direction and its turns to ``out``, which is ``(q, 1, 6)``."""
-        corners = len(self._shape) + 2
-        done = np.zeros(len(directions), dtype=np.bool_)
-        wanted = np.empty(min(corners * len(directions), len(self._index)), dtype=np.int64)
-        part, (stride, found) = np.empty(corners), np.empty((2, corners), dtype=np.int64)
+        corners = len(self._shape) + 1, len(directions)
+        nodes, shares = np.empty(corners, dtype=np.int64), np.empty(corners, dtype=np.float32)
+        _simplices(directions, turns, blend.sheet, self._steps, self._turn_steps, nodes, shares)
         with self._lock:
-            while count := _interpolate(
-                directions, turns, blend.first, blend.weights, self._steps, self._turn_steps,
-                self._index, self._rows, part, stride, found, done, wanted, out,
-            ):  # fmt: skip
-                nodes = np.sort(wanted[:count])
-                self._index[nodes] = UNKNOWN  # so that an interrupted fill is begun again
-                for start in range(0, count, NODES_AT_ONCE):
-                    self._store(nodes[start : start + NODES_AT_ONCE])
+            rows = self._index.take(nodes)
+            if not rows.all():
+                unknown = np.sort(nodes[rows == UNKNOWN])
+                unknown = unknown[np.diff(unknown, prepend=-1) > 0]
+                for start in range(0, len(unknown), NODES_AT_ONCE):
+                    self._store(unknown[start : start + NODES_AT_ONCE])
+                rows = self._index.take(nodes)
+        _add_rows(self._rows, rows, shares, blend.first, blend.weights, out)
 
     def _store(self, nodes: Indices) -> None:
-        *places, number = np.unravel_index(nodes, self._shape)
+        sheet, *places, number = np.array(np.unravel_index(nodes, self._shape))
         place = np.array(places[::-1], dtype=np.int64).reshape(-1, len(nodes)).T
         turns = np.ascontiguousarray(ring(self._turn_steps)[place])
-        values = self._fill(Nodes(number, lattice(self._steps)[number], turns))
-        values = values.reshape(len(nodes), -1)
-        some = values.any(axis=1)
+        values = self._fill(Nodes(number, lattice(self._steps)[number], turns, sheet))
+        some = values.any(axis=(1, 2))
         start, self._used = self._used, self._used + int(some.sum())
         if self._used > len(self._rows):
-            grown = np.empty((2 * self._used, values.shape[1]), dtype=np.float32)
+            grown = np.empty((2 * self._used, *values.shape[1:]), dtype=np.float32)
             grown[:start] = self._rows[:start]
             self._rows = grown
         self._rows[start : self._used] = values[some]
@@ -119,67 +126,86 @@ class Table:
 
 
 @vector_kernel
-def _interpolate(
-    directions: Array, turns: Turns, first: Indices, weights: Array, steps: int, turn_steps: int,
-    index: NDArray[np.int32], rows: Singles,
-    part: Array, stride: Indices, found: Indices, done: Mask, wanted: Indices, out: Array,
-) -> int:  # fmt: skip
-    """Add each result whose nodes are known, list the other nodes, and give their count."""
-    count, axes = 0, len(part) - 1
-    octant_size = (steps + 1) * (steps + 2) // 2
-    for q in range(len(directions)):
-        if done[q]:
-            continue
+def _simplices(
+    directions: Array, turns: Turns, sheet: Indices, steps: int, turn_steps: int,
+    node: Indices, share: Singles,
+) -> None:  # fmt: skip
+    """The ``(corners, q)`` nodes around each place, and the share of each.
+
+    Row 0 starts as the cell's first node, and the others as the stride of an axis and how far
+    along it the place is. No loop branches, so the processor never guesses wrong.
+    """
+    count, corners = len(directions), len(node)
+    octant = (steps + 1) * (steps + 2) // 2
+    for q in range(count):
         x, y, z = directions[q, 0], directions[q, 1], directions[q, 2]
         scale = steps / (abs(x) + abs(y) + abs(z))
         a, b = abs(x) * scale, (abs(x) + abs(y)) * scale
-        if not b <= steps + 1:  # no direction: the answer is not a number either
-            for c in range(6):
-                out[q, 0, c] = np.nan
-            continue
-        i, j = min(int(a), steps - 1), min(int(b), steps - 1)
-        node = (4 * (x < 0) + 2 * (y < 0) + (z < 0)) * octant_size + j * (j + 1) // 2 + i
-        if a - i > b - j:
-            part[0], stride[0], part[1], stride[1] = a - i, 1, b - j, j + 1
-        else:
-            part[0], stride[0], part[1], stride[1] = b - j, j + 1, a - i, 1
-
-        # The simplex is reached by a step along each axis, in order of how far along it we are.
-        size = 8 * octant_size
-        for axis in range(2, axes):
-            cosine, sine = turns[q, axis - 2].real, turns[q, axis - 2].imag
+        i, j = _cell(a, steps), _cell(b, steps)
+        node[0, q] = (4 * (x < 0) + 2 * (y < 0) + (z < 0)) * octant + j * (j + 1) // 2 + i
+        share[0, q], node[1, q], share[1, q], node[2, q], share[2, q] = 1, 1, a - i, j + 1, b - j
+    size = 8 * octant
+    for axis in range(3, corners):
+        for q in range(count):
+            cosine, sine = turns[q, axis - 3].real, turns[q, axis - 3].imag
             t = abs(sine) / (abs(cosine) + abs(sine))
             t = 2 - t if cosine < 0 else t
             t = turn_steps * (4 - t if sine < 0 else t)
-            k, slot = min(int(t), 4 * turn_steps - 1), axis
-            while slot > 0 and part[slot - 1] < t - k:
-                part[slot], stride[slot] = part[slot - 1], stride[slot - 1]
-                slot -= 1
-            part[slot], stride[slot] = t - k, size
-            node, size = node + k * size, size * (4 * turn_steps + 1)
+            k = _cell(t, 4 * turn_steps)
+            node[0, q], node[axis, q], share[axis, q] = node[0, q] + k * size, size, t - k
+        size *= 4 * turn_steps + 1
+    for q in range(count):
+        node[0, q] += size * sheet[q if len(sheet) > 1 else 0]
 
-        part[axes], before, known = 0.0, 1.0, True
-        for corner in range(axes + 1):
-            part[corner], before = before - part[corner], part[corner]
-            found[corner] = index[node] if part[corner] > 1e-9 else NOTHING
-            known &= found[corner] >= NOTHING
-            if found[corner] == UNKNOWN:
-                index[node], wanted[count] = WANTED, node
-                count += 1
-            node += stride[corner]
-        if not known:
-            continue
+    # The corners are reached by a step along each axis, in order of how far along it we are.
+    for axis in range(2, corners):
+        for slot in range(axis, 1, -1):
+            for q in range(count):
+                u, v, m, n = share[slot - 1, q], share[slot, q], node[slot - 1, q], node[slot, q]
+                swap = v >= u
+                share[slot - 1, q], share[slot, q] = v if swap else u, u if swap else v
+                node[slot - 1, q], node[slot, q] = n if swap else m, m if swap else n
+    for corner in range(corners):
+        for q in range(count):
+            if corner + 1 < corners:
+                node[corner + 1, q] += node[corner, q]
+                share[corner, q] -= share[corner + 1, q]
+            node[corner, q] = node[corner, q] if share[corner, q] > 1e-9 else UNUSED
 
-        done[q], blend = True, q if len(weights) > 1 else 0
-        start = first[q if len(first) > 1 else 0]
-        fx = fy = fz = tx = ty = tz = 0.0
-        for corner in range(axes + 1):
-            row = np.uint64(found[corner])  # unsigned, to spare the test for a negative index
-            for k in range(weights.shape[1] if found[corner] > NOTHING else 0):
-                w, at = part[corner] * weights[blend, k], np.uint32(6 * (start + k))
-                fx, tx = fx + w * rows[row, at], tx + w * rows[row, at + 3]
-                fy, ty = fy + w * rows[row, at + 1], ty + w * rows[row, at + 4]
-                fz, tz = fz + w * rows[row, at + 2], tz + w * rows[row, at + 5]
-        for c, value in enumerate((fx, fy, fz, tx, ty, tz)):
-            out[q, 0, c] += value
-    return count
+
+@inlined
+def _cell(place: float, cells: int) -> int:
+    """The last takes in its far end, and a place that is not a number."""
+    return int(place) if place < cells - 1 else cells - 1
+
+
+@vector_kernel
+def _add_rows(
+    table: Singles, rows: NDArray[np.int32], share: Singles, first: Indices, weights: Singles,
+    out: Array,
+) -> np.float32:  # fmt: skip
+    """What is returned only keeps the early reads alive. Unsigned indices spare a test of sign."""
+    count, width, touched = len(out), weights.shape[1], np.float32(0)
+    for run in range(0, count, RUN):
+        # A wide table does not fit the cache, and memory is quicker for many rows at once.
+        for corner in range(len(rows) if width > 2 else 0):
+            for q in range(run, min(run + RUN, count)):
+                row, start = (
+                    np.uint32(rows[corner, q]),
+                    np.uint32(first[q if len(first) > 1 else 0]),
+                )
+                touched += table[row, start, 0] + table[row, start + np.uint32(width - 1), 5]
+        for q in range(run, min(run + RUN, count)):
+            place, only = np.uint64(q), np.uint64(0)
+            fx = fy = fz = tx = ty = tz = np.float32(0)
+            for k in range(width):
+                weight = weights[place if len(weights) > 1 else only, k]
+                at = np.uint64(first[place if len(first) > 1 else only] + k)
+                for corner in range(len(rows) if weight else 0):
+                    row, w = np.uint32(rows[corner, place]), weight * share[corner, place]
+                    fx, tx = fx + w * table[row, at, 0], tx + w * table[row, at, 3]
+                    fy, ty = fy + w * table[row, at, 1], ty + w * table[row, at, 4]
+                    fz, tz = fz + w * table[row, at, 2], tz + w * table[row, at, 5]
+            for c, value in enumerate((fx, fy, fz, tx, ty, tz)):
+                out[place, 0, c] += value
+    return touched

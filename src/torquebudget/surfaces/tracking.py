@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from torquebudget.compiled import vector_kernel
+from torquebudget.compiled import inlined, vector_kernel
 from torquebudget.frames import Array, Vector, turn_about
 from torquebudget.surfaces.geometry import Geometry, Hinge
 
@@ -61,12 +61,12 @@ def _face(axes: Array, sun: Array, turns: Turns) -> None:
             turns[q, h] = complex(x / length, y / length) if length > 1e-9 else 1 + 0j
 
 
-@vector_kernel
+@inlined
 def _cross(a: Vector, b: Vector) -> Vector:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
-@vector_kernel
+@inlined
 def _turned(axis: Vector, turn: complex, v: Vector) -> Vector:
     once = _cross(axis, v)
     twice, sine, versine = _cross(axis, once), turn.imag, 1 - turn.real
