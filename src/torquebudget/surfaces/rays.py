@@ -1,9 +1,12 @@
 """Shadows on a large mesh, by a ray from each sample through a tree of bounding boxes.
 
 The cost goes with the number of samples, and only with the logarithm of the number of triangles.
+Most of a ray's work would be in the boxes round its own start. So it skips the sample's
+*clearance*, within which nothing rises above the sample's face.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,27 +19,33 @@ from torquebudget.surfaces.samples import ASKEW, Samples
 from torquebudget.surfaces.shapes import Indices, Mask, vector_area
 from torquebudget.surfaces.tables import lattice
 
-LEAF = 4  # triangles, at most
+LEAF = 6  # triangles
+FLAT = 1e-6  # of the spacecraft's size: a body's own faces rise by less from a file's rounding
 
 
 class Forest(NamedTuple):
-    """A balanced tree for each group. Node k, counted from 1, has children 2k and 2k + 1."""
+    """A tree for each group. A node comes just before its first child, and a leaf has none."""
 
     boxes: Array  # (nodes, 6): least and greatest corner
-    triangles: Array  # (n, 3, 4): planes whose heights are the depth and two corners' weights
+    nodes: Indices  # (nodes, 3): first and end triangle, and the first node that is not under it
+    roots: Indices  # (groups + 1,)
+    corners: Array  # (n, 3, 3)
+    planes: Array  # (n, 3, 4): their heights are the depth and two corners' weights
     body: Indices  # (n,)
-    trees: Indices  # (groups, 4): first box, number of leaves, first triangle, triangles to a leaf
 
 
-def _leaf_order(centres: Array, leaves: int, size: int) -> Indices:
-    """Split in halves along the longest side, again and again. Some triangles come twice."""
-    order = np.arange(leaves * size) * len(centres) // (leaves * size)
-    for level in range(leaves.bit_length() - 1):
-        cells = centres.T[:, order].reshape(3, 2**level, -1)
-        along = cells[np.ptp(cells, axis=2).argmax(axis=0), np.arange(2**level)]
-        halves = np.argpartition(along, along.shape[1] // 2, axis=1)
-        order = np.take_along_axis(order.reshape(along.shape), halves, axis=1).ravel()
-    return order
+def _split(centres: Array) -> tuple[Indices, Indices]:
+    """The order of the triangles, and the span of each node. Halving space parts what is apart."""
+    from scipy.spatial import cKDTree
+
+    tree = cKDTree(centres, LEAF, balanced_tree=False)
+    spans, pending = [], [tree.tree] if len(centres) else []
+    while pending:
+        node = pending.pop()
+        spans.append((node.start_idx, node.end_idx))
+        if node.lesser:
+            pending += node.greater, node.lesser
+    return tree.indices, np.array(spans, dtype=np.int64).reshape(-1, 2)
 
 
 def _planes(triangles: Array, normal: Array) -> Array:
@@ -48,25 +57,21 @@ def _planes(triangles: Array, normal: Array) -> Array:
 
 def plant(geometry: Geometry) -> Forest:
     triangles, face = geometry.triangles
-    margin = 10 * COINCIDENT * geometry.size_m
-    boxes, chosen, trees = [np.zeros((0, 6))], [np.zeros(0, dtype=np.int64)], []
+    orders, trees = list[Indices](), list[Indices]()
     for group in geometry.groups:
         own = np.flatnonzero(geometry.group[face] == group)
-        leaves = 1 << (max(len(own) - 1, 0) // LEAF).bit_length()
-        size = -(-len(own) // leaves)
-        trees.append([sum(map(len, boxes)), leaves, sum(map(len, chosen)), size])
-        if size == 0:
-            continue
-        chosen.append(own[_leaf_order(triangles[own].mean(axis=1), leaves, size)])
-        corners = triangles[chosen[-1]].reshape(leaves, -1, 3)
-        levels = [np.hstack([corners.min(axis=1) - margin, corners.max(axis=1) + margin])]
-        while len(levels[0]) > 1:
-            pairs = levels[0].reshape(-1, 2, 6)
-            levels.insert(0, np.hstack([pairs[..., :3].min(axis=1), pairs[..., 3:].max(axis=1)]))
-        boxes += [levels[0], *levels]  # with a spare row 0
-    order = np.concatenate(chosen)
-    planes = _planes(triangles[order], geometry.normal[face[order]])
-    return Forest(np.concatenate(boxes), planes, geometry.body[face[order]], np.array(trees))
+        within, spans = _split(triangles[own].mean(axis=1))
+        trees.append(spans + sum(map(len, orders)))
+        orders.append(own[within])
+    order, spans = np.concatenate(orders), np.concatenate(trees)
+    triangles, face = triangles[order], face[order]
+
+    extremes = np.vstack([np.hstack([-triangles.min(axis=1), triangles.max(axis=1)]), np.zeros(6)])
+    boxes = np.maximum.reduceat(extremes, spans.ravel())[::2] + 10 * COINCIDENT * geometry.size_m
+    boxes[:, :3] *= -1
+    nodes = np.column_stack([spans, np.searchsorted(spans[:, 0], spans[:, 1])])
+    planes, roots = _planes(triangles, geometry.normal[face]), np.cumsum([0, *map(len, trees)])
+    return Forest(boxes, nodes, roots, triangles, planes, geometry.body[face])
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,10 +81,23 @@ class Caster:
     geometry: Geometry
     forest: Forest
     samples: Samples
+    casts_many: bool = False  # a clearance costs as much as some tens of rays
 
     @property
     def receivers(self) -> int:
         return len(self.samples.points)
+
+    @cached_property
+    def _clearances(self) -> Array:
+        """For each sample, its face's normal and its clearance in its own group."""
+        geometry, face = self.geometry, self.samples.patches.face
+        out = np.column_stack([geometry.normal[face], np.zeros(len(face))])
+        if self.casts_many:
+            _measure_clearances(
+                self.samples.points, geometry.group[face], geometry.body[face],
+                COINCIDENT * geometry.size_m, FLAT * geometry.size_m, *self.forest, out,
+            )  # fmt: skip
+        return out
 
     def _dark(
         self, directions: Array, turns: Array, group: int, least_cosine: float, asked: Mask
@@ -89,11 +107,11 @@ class Caster:
         groups, apart = geometry.group[face], group == BETWEEN_GROUPS
         chosen = np.flatnonzero(asked & (geometry.sides[face] > 0) & ((groups == group) | apart))
         dark = np.zeros((len(directions), len(chosen)), dtype=np.bool_)
-        boxes, planes, body, trees = self.forest
+        boxes, nodes, roots, _, planes, body = self.forest
         _cast(
             directions, turns, apart, least_cosine, COINCIDENT * geometry.size_m,
             chosen, rows, self.samples.points, groups, geometry.body[face], geometry.pivots,
-            boxes, planes, body, trees, dark,
+            self._clearances, boxes, nodes, roots, planes, body, dark,
         )  # fmt: skip
         direction, sample = np.divmod(np.flatnonzero(dark), max(len(chosen), 1))
         return direction, chosen[sample]
@@ -129,10 +147,15 @@ def _height(planes: Array, t: int, k: int, v: Vector) -> float:
 
 
 @inlined
-def _leaves_by(planes: Array, t: int, origin: Vector, ray: Vector, least_depth: float) -> bool:
-    """Whether the ray passes out through the triangle: any that meets a surface does, somewhere."""
+def _leaves_by(
+    planes: Array, t: int, origin: Vector, ray: Vector, tolerance: float, later: bool
+) -> bool:
+    """Whether the ray passes out through the triangle: any that meets a surface does, somewhere.
+
+    Of two faces in one plane, that of the ``later`` body covers the other.
+    """
     cosine, depth = _height(planes, t, 0, ray), -planes[t, 0, 3] - _height(planes, t, 0, origin)
-    if not ((cosine > 0) & (depth > least_depth)):
+    if not ((cosine > 0) & (depth > (-tolerance if later else tolerance))):
         return False
     reach = depth / cosine
     point = origin[0] + reach * ray[0], origin[1] + reach * ray[1], origin[2] + reach * ray[2]
@@ -143,8 +166,8 @@ def _leaves_by(planes: Array, t: int, origin: Vector, ray: Vector, least_depth: 
 
 @inlined
 def _blocked(
-    origin: Vector, ray: Vector, own_body: int, tolerance: float, group: int,
-    boxes: Array, planes: Array, body: Indices, trees: Indices,
+    origin: Vector, ray: Vector, skipped: float, own_body: int, tolerance: float, group: int,
+    boxes: Array, nodes: Indices, roots: Indices, planes: Array, body: Indices,
 ) -> bool:  # fmt: skip
     x, y, z = origin
     per_x, per_y, per_z = 1 / (ray[0] + 1e-300), 1 / (ray[1] + 1e-300), 1 / (ray[2] + 1e-300)
@@ -152,27 +175,50 @@ def _blocked(
     near_x, far_x = (np.uint8(0), np.uint8(3)) if per_x > 0 else (np.uint8(3), np.uint8(0))
     near_y, far_y = (np.uint8(1), np.uint8(4)) if per_y > 0 else (np.uint8(4), np.uint8(1))
     near_z, far_z = (np.uint8(2), np.uint8(5)) if per_z > 0 else (np.uint8(5), np.uint8(2))
-    first_box, leaves, size = trees[group, 0], trees[group, 1], trees[group, 3]
-    node = 1 if size else 0
-    while node:
-        b = np.uint64(first_box + node)
+    b, end = np.uint64(roots[group]), np.uint64(roots[group + 1])
+    while b < end:
         x0, x1 = (boxes[b, near_x] - x) * per_x, (boxes[b, far_x] - x) * per_x
         y0, y1 = (boxes[b, near_y] - y) * per_y, (boxes[b, far_y] - y) * per_y
         z0, z1 = (boxes[b, near_z] - z) * per_z, (boxes[b, far_z] - z) * per_z
-        enters, exits = max(max(x0, y0), max(z0, 0.0)), min(min(x1, y1), z1)
-        if enters <= exits:
-            if node < leaves:
-                node *= 2
-                continue
-            for k in range(size):
-                t = trees[group, 2] + (node - leaves) * size + k
-                least_depth = -tolerance if body[t] > own_body else tolerance
-                if _leaves_by(planes, t, origin, ray, least_depth):
+        enters, exits = max(max(x0, y0), max(z0, skipped)), min(min(x1, y1), z1)
+        if not enters <= exits:
+            b = np.uint64(nodes[b, 2])
+            continue
+        if np.uint64(nodes[b, 2]) == b + np.uint64(1):
+            for t in range(nodes[b, 0], nodes[b, 1]):
+                if _leaves_by(planes, t, origin, ray, tolerance, body[t] > own_body):
                     return True
-        node = (node + 1) // ((node + 1) & -(node + 1))  # up past finished branches, and across
-        if node == 1:
-            break
+        b += np.uint64(1)
     return False
+
+
+@vector_kernel
+def _measure_clearances(
+    points: Array, groups: Indices, bodies: Indices, tolerance: float, flat: float,
+    boxes: Array, nodes: Indices, roots: Indices, corners: Array, planes: Array, body: Indices,
+    out: Array,
+) -> None:  # fmt: skip
+    """The distance to the nearest leaf that has a corner above the face, or that covers it."""
+    for s in range(len(points)):
+        point = points[s, 0], points[s, 1], points[s, 2]
+        normal = out[s, 0], out[s, 1], out[s, 2]
+        level = normal[0] * point[0] + normal[1] * point[1] + normal[2] * point[2]
+        b, nearest = roots[groups[s]], 1e300
+        while b < roots[groups[s] + 1]:
+            square, top = 0.0, -level
+            for c in range(3):
+                square += max(boxes[b, c] - point[c], point[c] - boxes[b, 3 + c], 0.0) ** 2
+                top += max(normal[c] * boxes[b, c], normal[c] * boxes[b, 3 + c])
+            matters = square < nearest and top > 0
+            if matters and nodes[b, 2] == b + 1:
+                for t in range(nodes[b, 0], nodes[b, 1]):
+                    if _leaves_by(planes, t, point, normal, tolerance, body[t] > bodies[s]):
+                        nearest = square
+                    for k in range(3):
+                        if _height(corners, t, k, normal) > level + flat:
+                            nearest = square
+            b = b + 1 if matters else nodes[b, 2]
+        out[s, 3] = np.sqrt(nearest)
 
 
 @inlined
@@ -199,11 +245,12 @@ def _moved(
 def _cast(
     directions: Array, turns: Array, apart: bool, least_cosine: float,
     tolerance: float, asked: Indices, samples: Array, points: Array,
-    groups: Indices, bodies: Indices, pivots: Array,
-    boxes: Array, planes: Array, body: Indices, trees: Indices,
+    groups: Indices, bodies: Indices, pivots: Array, clearances: Array,
+    boxes: Array, nodes: Indices, roots: Indices, planes: Array, body: Indices,
     out: Mask,
 ) -> None:  # fmt: skip
     # One sample's rays take much the same path through the tree, so they are cast together.
+    count = len(roots) - 1
     for a in range(len(asked)):
         s = asked[a]
         own, turned = groups[s], groups[s] if apart else 0
@@ -221,13 +268,17 @@ def _cast(
 
             # The other groups are tried first, and the sample's own comes last.
             dark = False
-            for step in range(1 if apart else len(trees), len(trees) + 1):
-                group = own + step - (len(trees) if own + step >= len(trees) else 0)
+            for step in range(1 if apart else count, count + 1):
+                group = own + step - (count if own + step >= count else 0)
                 if apart and dark != (group == own):
                     continue
                 origin = _moved(point, 1.0, bool(1), turns, q, group if apart else 0, pivots)
                 ray = _moved((u, v, w), 0.0, bool(1), turns, q, group if apart else 0, pivots)
+                rise = clearances[s, 0] * ray[0] + clearances[s, 1] * ray[1]
+                rises = group == own and rise + clearances[s, 2] * ray[2] > 0
+                skipped = clearances[s, 3] / np.sqrt(u * u + v * v + w * w) if rises else 0.0
                 dark ^= _blocked(
-                    origin, ray, bodies[s], tolerance, group, boxes, planes, body, trees
-                )
+                    origin, ray, skipped, bodies[s], tolerance, group,
+                    boxes, nodes, roots, planes, body,
+                )  # fmt: skip
             out[q, a] = dark

@@ -92,8 +92,8 @@ class Shading:
         forest, fine = plant(geometry), fine_samples(geometry, EXTRA_SAMPLES)
         return Caster(geometry, forest, fine.where(~Caster(geometry, forest, fine).hidden()))
 
-    def _by_rays(self, samples: Samples) -> Exposure:
-        caster = Caster(self._geometry, self._caster.forest, samples)
+    def _by_rays(self, samples: Samples, for_tables: bool = False) -> Exposure:
+        caster = Caster(self._geometry, self._caster.forest, samples, casts_many=for_tables)
         return Exposure(self._geometry, parallel_joined(self._geometry, samples.patches), caster)
 
     def _unshadowed(self, pieces: Patches) -> Exposure:
@@ -111,4 +111,4 @@ class Shading:
             return Exposure(geometry, coarse_samples(geometry, samples, count).patches)
         if self._work <= MOST_PAIRS and len(whole.face) <= TABLE_SAMPLES:
             return self.exact
-        return self._by_rays(coarse_samples(geometry, self._caster.samples, count))
+        return self._by_rays(coarse_samples(geometry, self._caster.samples, count), for_tables=True)
