@@ -5,20 +5,26 @@ acts on. They return blocks of wrenches: force, then torque about the origin of 
 """
 
 import math
+from functools import cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from torquebudget.compiled import vector_kernel
-from torquebudget.frames import Array
+from torquebudget.compiled import inlined, vector_kernel
+from torquebudget.frames import Array, Vector
 from torquebudget.surfaces.patches import Patches
 from torquebudget.surfaces.shapes import Indices
 
+Wrench = tuple[float, float, float, float, float, float]
+
+NO_WRENCH: Wrench = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 EDGE_ON = 1e-12  # the cosine below which a face is not lit
 ROOT_PI = math.sqrt(math.pi)
 # Molecules reach a face that is edge-on to the flow by their thermal motion, at a mean slope of
 # sqrt(pi) / 2s. This is that slope for a speed ratio of 6.
 THERMAL_SLOPE = 0.15
+# Beyond 6, exp(-g^2) and erfc(-g) are at their limits to the last bit.
+_REACH, _PER_UNIT = 6, 1024
 
 
 class Law(Protocol):
@@ -78,7 +84,7 @@ class SentmanLaw(NamedTuple):
 
     def __call__(self, directions: Array, patches: Patches, spans: Indices) -> Array:
         out = np.zeros((len(directions), self.blocks, 6))
-        _sentman(directions, patches.rows, spans, self.speed_ratios, out)
+        _sentman(directions, patches.rows, spans, self.speed_ratios, _bells_and_steps(), out)
         return out
 
 
@@ -108,6 +114,14 @@ class ByOwner(NamedTuple):
         return np.concatenate(shares, axis=1)
 
 
+@inlined
+def _pushed(wrench: Wrench, at: Vector, x: float, y: float, z: float) -> Wrench:
+    """With a force at a point, against this vector."""
+    fx, fy, fz, tx, ty, tz = wrench
+    i, j, k = at
+    return fx - x, fy - y, fz - z, tx - j * z + k * y, ty - k * x + i * z, tz - i * y + j * x
+
+
 @vector_kernel
 def _plate(
     directions: Array, rows: Array, face: Indices, spans: Indices, coefficients: Array, out: Array
@@ -115,7 +129,7 @@ def _plate(
     for q in range(len(directions)):
         sx, sy, sz = directions[q, 0], directions[q, 1], directions[q, 2]
         for block in range(len(coefficients)):
-            fx = fy = fz = tx = ty = tz = 0.0
+            wrench = NO_WRENCH
             for i in range(spans[q, 0], spans[q, 1]):
                 nx, ny, nz = rows[i, 0], rows[i, 1], rows[i, 2]
                 cosine = nx * sx + ny * sy + nz * sz
@@ -124,33 +138,47 @@ def _plate(
                     along = caught * coefficients[block, f, 0]
                     push = caught * (coefficients[block, f, 1] * cosine + coefficients[block, f, 2])
                     x, y, z = along * sx + push * nx, along * sy + push * ny, along * sz + push * nz
-                    fx, fy, fz = fx - x, fy - y, fz - z
-                    tx -= rows[i, 4] * z - rows[i, 5] * y
-                    ty -= rows[i, 5] * x - rows[i, 3] * z
-                    tz -= rows[i, 3] * y - rows[i, 4] * x
-            out[q, block, 0], out[q, block, 1], out[q, block, 2] = fx, fy, fz
-            out[q, block, 3], out[q, block, 4], out[q, block, 5] = tx, ty, tz
+                    wrench = _pushed(wrench, (rows[i, 3], rows[i, 4], rows[i, 5]), x, y, z)
+            for c in range(6):
+                out[q, block, c] = wrench[c]
+
+
+@cache
+def _bells_and_steps() -> Array:
+    g = np.linspace(-_REACH, _REACH, 2 * _REACH * _PER_UNIT + 1)
+    return np.column_stack([np.exp(-g * g), list(map(math.erfc, -g))])
+
+
+@inlined
+def _bell_and_step(g: float, known: Array) -> tuple[float, float]:
+    """exp(-g^2) and erfc(-g) to 1e-13, by Taylor's series about the nearest known value."""
+    held = g if abs(g) < _REACH else math.copysign(_REACH, g)
+    node = np.uint32((held + _REACH) * _PER_UNIT + 0.5)
+    at = node / _PER_UNIT - _REACH
+    h, bend = held - at, 2 * at * at - 1
+    bell = 1 + h * (-2 * at + h * (bend + h * at * (4 - 2 * bend) / 3))
+    rise = 2 / ROOT_PI * h * (1 + h * (-at + h * bend / 3))
+    return known[node, 0] * bell, known[node, 1] + known[node, 0] * rise
 
 
 @vector_kernel
-def _sentman(directions: Array, rows: Array, spans: Indices, ratios: Array, out: Array) -> None:
+def _sentman(
+    directions: Array, rows: Array, spans: Indices, ratios: Array, known: Array, out: Array
+) -> None:
     for q in range(len(directions)):
         vx, vy, vz = directions[q, 0], directions[q, 1], directions[q, 2]
-        row = q if len(ratios) > 1 else 0
-        for i in range(spans[q, 0], spans[q, 1]):
-            nx, ny, nz = rows[i, 0], rows[i, 1], rows[i, 2]
-            x, y, z, area = rows[i, 3], rows[i, 4], rows[i, 5], rows[i, 6]
-            cosine = nx * vx + ny * vy + nz * vz
-            flow = (vx, vy, vz, y * vz - z * vy, z * vx - x * vz, x * vy - y * vx)
-            normal = (nx, ny, nz, y * nz - z * ny, z * nx - x * nz, x * ny - y * nx)
-            for k in range(ratios.shape[1]):
-                s = ratios[row, k]
-                g = s * cosine
-                if g < -6:  # beyond 6, both functions are at their limits to the last bit
-                    continue
-                bell, step = (0.0, 2.0) if g > 6 else (math.exp(-g * g), math.erfc(-g))
-                flux = area * (bell / (ROOT_PI * s) + cosine * step)
-                static = area * step / (2 * s * s)
-                for c in range(6):
-                    out[q, 2 * k, c] -= flux * flow[c] + static * normal[c]
-                    out[q, 2 * k + 1, c] -= ROOT_PI / 2 * flux * normal[c]
+        for k in range(ratios.shape[1] if spans[q, 1] > spans[q, 0] else 0):
+            s = ratios[q if len(ratios) > 1 else 0, k]
+            thermal, pressure = 1 / (ROOT_PI * s), 1 / (2 * s * s)
+            arriving = leaving = NO_WRENCH
+            for i in range(np.uint64(spans[q, 0]), np.uint64(spans[q, 1])):
+                nx, ny, nz = rows[i, 0], rows[i, 1], rows[i, 2]
+                at, area = (rows[i, 3], rows[i, 4], rows[i, 5]), rows[i, 6]
+                cosine = nx * vx + ny * vy + nz * vz
+                bell, step = _bell_and_step(s * cosine, known)
+                flux, static = area * (bell * thermal + cosine * step), area * step * pressure
+                x, y, z = flux * vx + static * nx, flux * vy + static * ny, flux * vz + static * nz
+                arriving = _pushed(arriving, at, x, y, z)
+                leaving = _pushed(leaving, at, flux * nx, flux * ny, flux * nz)
+            for c in range(6):
+                out[q, 2 * k, c], out[q, 2 * k + 1, c] = arriving[c], ROOT_PI / 2 * leaving[c]
