@@ -1,6 +1,7 @@
 """Cell addresses, as spreadsheets write them. Rows and columns count from 1."""
 
 import re
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 _AREA = re.compile(
@@ -34,6 +35,7 @@ class Area(NamedTuple):
         return [Cell(self.sheet, row, column) for row in self.rows for column in self.columns]
 
 
+@cache
 def column_letters(column: int) -> str:
     """
     >>> column_letters(28)
@@ -43,10 +45,12 @@ def column_letters(column: int) -> str:
     return (column_letters(before) if before else "") + chr(ord("A") + last)
 
 
+@cache
 def column_number(letters: str) -> int:
     return (column_number(letters[:-1]) * 26 + ord(letters[-1]) - ord("A") + 1) if letters else 0
 
 
+@lru_cache(maxsize=1024)
 def read_area(reference: str) -> Area | None:
     """``'Worst case'!$B$2:$C$9`` or a single cell; None for anything else, such as ``#REF!``."""
     match = _AREA.fullmatch(reference.strip().removeprefix("="))

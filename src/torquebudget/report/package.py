@@ -122,10 +122,14 @@ class Package:
         if cell not in self._cells:
             row = self.row(cell.sheet, cell.row)
             row.attrib.pop("spans", None)
-            before = sum(_column_of(other) < cell.column for other in row.iterchildren(f"{MAIN}c"))
-            row.insert(before, etree.Element(f"{MAIN}c", r=cell.address))
-            self._cells[cell] = row[before]
-            for extent in self.tree(self.sheets[cell.sheet]).findall(f"{MAIN}dimension"):
+            element = self._cells[cell] = row.makeelement(f"{MAIN}c", r=cell.address)
+            from_the_right = row.iterchildren(f"{MAIN}c", reversed=True)
+            before = next((c for c in from_the_right if _column_of(c) < cell.column), None)
+            if before is None:
+                row.insert(0, element)
+            else:
+                before.addnext(element)
+            for extent in self.tree(self.sheets[cell.sheet]).iterchildren(f"{MAIN}dimension"):
                 extent.getparent().remove(extent)  # optional, and readers trust it over the cells
         return self._cells[cell]
 
