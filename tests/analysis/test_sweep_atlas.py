@@ -1,5 +1,7 @@
 """The tables that guide the search, against the models that they stand for."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -23,9 +25,9 @@ ORBITS = {
 
 
 def met_both_ways(given, count=60):
-    orbits = Orbits(mission_of(load_case(given)))
-    points, activity = orbits.sampled(32).scattered(count), np.arange(count) % 3
-    return (orbits.sampled(32, careful).conditions(points, activity) for careful in (True, False))
+    orbits = Orbits(mission_of(load_case(given))).sampled(32)
+    points, activity = orbits.scattered(count), np.arange(count) % 3
+    return (replace(orbits, careful=x).conditions(points, activity) for x in (True, False))
 
 
 @pytest.mark.parametrize("name", ORBITS)

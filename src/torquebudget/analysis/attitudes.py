@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from torquebudget.analysis.search import Indices
 from torquebudget.case.tables import Mode
 from torquebudget.compiled import rows, vector_kernel
 from torquebudget.dynamics.attitude import IDENTITY
@@ -44,11 +45,16 @@ class Pointing(NamedTuple):
 
     What a mode leaves open is a further turn in between, given as a quaternion of any length.
     ``open_parts`` says how many of its parts may vary: 0, 2 (a turn about x) or 4.
+
+    With a ``flipping_hinge``, each turn is drawn towards one in which the Sun passes that body axis
+    as the orbit ends. A wing on it then swings right round while the wheels are fullest: a peak of
+    wheel torque that is otherwise too narrow to find.
     """
 
     frame: Callable[[Conditions], Motion]
     frame_from_body: Array
     open_parts: int = 0
+    flipping_hinge: Array | None = None
 
     @property
     def rotates(self) -> bool:
@@ -57,6 +63,9 @@ class Pointing(NamedTuple):
     def motion(self, conditions: Conditions, turn: Array = NO_TURN) -> Motion:
         """For conditions of shape ``(..., samples)`` and turns of shape ``(..., 4)``."""
         frame, offset = self.frame(conditions), self.frame_from_body
+        if self.flipping_hinge is not None:
+            last = frame.inertial_from_body[..., -1, :, :], conditions.sun[..., -1, :]
+            turn = _nearly_along(turn, self.flipping_hinge, np.einsum("...ji,...j->...i", *last))
         if self.open_parts:
             offset = matrix_from_quaternion(turn) @ offset
         shape = frame.inertial_from_body.shape
@@ -79,6 +88,23 @@ def pointings(mode: Mode, epoch: datetime) -> tuple[Pointing, ...]:
     return Pointing(_orbit_frame, np.eye(3), 4), Pointing(_frozen_frame, np.eye(3), 4)
 
 
+def motions(ways: tuple[Pointing, ...], way: Indices, at: Conditions, turns: Array) -> Motion:
+    """Each of the orbits in ``at``, held in its own way and with its own turn."""
+    attitude, rates = np.empty((*at.time.shape, 3, 3)), np.zeros((2, *at.time.shape, 3))
+    for number in np.unique(way):
+        own = np.flatnonzero(way == number)
+        attitude[own], rate, acceleration = ways[number].motion(at.take(own), turns[own])
+        if rate is not None:
+            rates[0, own], rates[1, own] = rate, acceleration
+    return Motion(attitude, *rates)
+
+
+def with_flips(ways: tuple[Pointing, ...], hinges: list[Array]) -> tuple[Pointing, ...]:
+    """A body that turns, and may be in any attitude, gets one more way for each hinge."""
+    free = [way for way in ways if way.open_parts == 4 and way.rotates]
+    return *ways, *(way._replace(flipping_hinge=axis) for way in free for axis in hinges)
+
+
 def scattered_turns(cube: Array, open_parts: int) -> Array:
     """Quaternions from points spread through the unit cube, as evenly (Shoemake's map)."""
     if not open_parts:
@@ -95,15 +121,6 @@ def half_turned(turn: Array) -> Array:
     return np.array([[w, x, y, z], [-x, w, -z, y], [-y, z, w, -x], [-z, -y, x, w]])
 
 
-def nearly_along(turns: Array, axis_body: Array, line_frame: Array) -> Array:
-    """Each quaternion turned the short way, until a body axis is a few degrees off a line."""
-    axis = np.einsum("kij,kj->ki", matrix_from_quaternion(turns), axis_body)
-    cosine = dot(axis, line_frame)
-    sine = np.copysign(0.9, cosine)[:, None] * np.cross(axis, line_frame)
-    arc = np.column_stack([1 + np.abs(cosine), sine])
-    return unit(np.einsum("kn,nik->ki", arc, half_turned(turns.T)))
-
-
 def turned_round(turn: Array, count: int) -> Array:
     """``(6, count, 4)``: a quaternion taken round each of the frame's axes, then the body's."""
     w, x, y, z = turn
@@ -111,6 +128,15 @@ def turned_round(turn: Array, count: int) -> Array:
     opposite = np.vstack([half_turned(turn)[1:], about_body])[:, None]
     half_angles = np.pi * np.arange(1, count + 1)[:, None] / (count + 1)
     return np.asarray(np.cos(half_angles) * turn + np.sin(half_angles) * opposite)
+
+
+def _nearly_along(turns: Array, axis_body: Array, line_frame: Array) -> Array:
+    """Each quaternion turned the short way, until a body axis is a few degrees off a line."""
+    axis = matrix_from_quaternion(turns) @ axis_body
+    cosine = dot(axis, line_frame)[..., None]
+    sine = np.copysign(0.9, cosine) * np.cross(axis, line_frame)
+    arc = np.concatenate([1 + np.abs(cosine), sine], axis=-1)
+    return unit(np.einsum("...n,ni...->...i", arc, half_turned(turns.T)))
 
 
 def _orbit_frame(at: Conditions) -> Motion:

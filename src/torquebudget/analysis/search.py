@@ -87,29 +87,39 @@ def varied(point: Array, columns: slice | int, values: Array) -> Array:
     return points
 
 
+class Round(NamedTuple):
+    """Keep a count of climbers in each team, within a slack, and move them up a score."""
+
+    score: Score
+    climbers: Indices | int
+    slack: float
+
+
 def climb(
-    score: Score,
     climbers: Climbers,
     scales: Array,
     teams: Indices,
-    rounds: Sequence[tuple[Indices | int, float]],
+    rounds: Sequence[Round],
     distinct: Callable[[Climbers], Mask] | None = None,
     overtime: int = 0,
 ) -> Climbers:
-    """Each round keeps a count of climbers in each team, within a slack, and moves them uphill.
+    """The climbers come with the values of the first round's score, and go with the last's.
 
     ``scales`` is, for each climber, how much of each coordinate makes a radian; 0 holds it still.
     ``distinct`` picks out the climbers that are not on the same slope as a better one.
     For ``overtime`` more rounds, those that are still gaining go on.
     """
     pace = _Pace(_FIRST_STEP * scales, np.zeros_like(scales), np.zeros_like(scales))
-    for number, (count, slack) in enumerate([*rounds, *[rounds[-1]] * overtime]):
+    scored_by = rounds[0].score
+    for number, (score, count, slack) in enumerate([*rounds, *[rounds[-1]] * overtime]):
+        if score != scored_by:
+            climbers, scored_by = climbers._replace(values=score(*climbers[:2])), score
         kept = np.flatnonzero(distinct(climbers)) if distinct else np.arange(len(pace.steps))
         kept = kept[climbers.take(kept).leaders(teams, count, slack)]
         climbers, pace = climbers.take(kept), _Pace(*(part[kept] for part in pace))
         pace.steps[climbers.values <= 0] = 0
         if not pace.steps.any():
-            break
+            continue
         before = climbers.values
         climbers, pace = _step(score, climbers, pace)
         if number + 1 >= len(rounds):

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from torquebudget.analysis import sweep_figures as kinds
-from torquebudget.analysis.attitudes import pointings
+from torquebudget.analysis.attitudes import pointings, with_flips
 from torquebudget.analysis.mission import Mission, mission_of
 from torquebudget.analysis.momentum import weights
 from torquebudget.analysis.sweep_checks import sweep_checks
@@ -106,7 +106,9 @@ class _Findings:
         self._worst: dict[Key, Worst] = {}
         self._eclipse: dict[int, float] = {}
         for orbits, members in _groups(mission, modes):
-            ways = {index: pointings(modes[index], epoch) for index in members}
+            ways = {
+                index: with_flips(pointings(modes[index], epoch), craft.hinges) for index in members
+            }
             group = Group(orbits, craft, ways, interval, *counts, fineness)
             self._worst |= group.worst_cases()
             self._eclipse |= dict.fromkeys(members, group.eclipse_fraction())

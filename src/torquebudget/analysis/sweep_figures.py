@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from torquebudget.analysis import momentum
-from torquebudget.analysis.attitudes import Motion, Pointing, nearly_along
+from torquebudget.analysis.attitudes import Motion, Pointing, motions
 from torquebudget.analysis.search import Indices, Mask
 from torquebudget.analysis.spreads import longest_with_cross
 from torquebudget.analysis.sweep_orbits import COORDINATES, Orbits
@@ -21,7 +21,7 @@ WHEEL_TORQUE, SECULAR, CYCLIC, TORQUER = range(6, 10)
 FIGURES = 10
 WITH_AIR = (AIR, *range(TOTAL, FIGURES))  # the figures that solar activity changes
 WITH_AGE = (SUNLIGHT, EARTHLIGHT, *range(TOTAL, FIGURES))
-_SAMPLES_AT_ONCE = 16_000  # so that the arrays stay in the processor's cache
+_SAMPLES_AT_ONCE = 32_000  # so that the arrays stay in the processor's cache
 _FINGERPRINT = np.sqrt([2.0, 3.0, 5.0, 7.0, 11.0, 13.0])
 
 
@@ -53,48 +53,15 @@ class Figures:
             chosen = first[start : start + at_once]
             conditions = self.orbits.conditions(points[chosen], setting.activity[chosen])
             here = (orbit >= start) & (orbit < start + at_once)
-            groups = 2 * setting.pointing + setting.life
-            for group in np.unique(groups[here]):
-                rows = by_figure[(here & (groups == group))[by_figure]]
-                pointing, life = self.pointings[group // 2], bool(group % 2)
-                found[rows] = self._in_one_setting(
-                    conditions, orbit[rows] - start, points[rows], pointing, life, wanted[rows]
-                )
+            for life in (False, True):
+                rows = by_figure[(here & (setting.life == life))[by_figure]]
+                for part in _even_parts(rows, _SAMPLES_AT_ONCE // conditions.time.shape[1]):
+                    met = conditions.take(orbit[part] - start)
+                    turns = points[part, COORDINATES:]
+                    motion = motions(self.pointings, setting.pointing[part], met, turns)
+                    acting = torques(self.craft, met, motion.inertial_from_body, life)
+                    found[part] = self._figures(met, motion, acting, wanted[part])
         return found
-
-    def flipping(self, points: Array, pointing: int) -> Array:
-        """These points, turned so that the Sun passes a wing's hinge as each orbit ends.
-
-        The wing then swings right round while the wheels are fullest, which is a narrow peak.
-        """
-        hinges = self.craft.surfaces.geometry.hinges if self.craft.surfaces else ()
-        way, rows = self.pointings[pointing], np.arange(len(points))
-        if not (hinges and self.orbits.steps and way.open_parts == 4 and way.rotates):
-            return points[:0]
-        met = self.orbits.conditions(points, 0 * rows)
-        sun = np.einsum("kji,kj->ki", way.frame(met).inertial_from_body[:, -1], met.sun[:, -1])
-        axes = np.array([hinge.axes[2] for hinge in hinges])[rows % len(hinges)]
-        turns = nearly_along(points[:, COORDINATES:], axes, sun)
-        return np.hstack([points[:, :COORDINATES], turns])
-
-    def _in_one_setting(
-        self,
-        conditions: Conditions,
-        orbit: Indices,
-        points: Array,
-        pointing: Pointing,
-        end_of_life: bool,
-        wanted: Mask,
-    ) -> Array:
-        at_once = max(_SAMPLES_AT_ONCE // conditions.time.shape[1], 1)
-        found = []
-        for start in range(0, len(orbit), at_once):
-            part = slice(start, start + at_once)
-            met = conditions.take(orbit[part])
-            motion = pointing.motion(met, points[part, COORDINATES:])
-            acting = torques(self.craft, met, motion.inertial_from_body, end_of_life)
-            found.append(self._figures(met, motion, acting, wanted[part]))
-        return np.concatenate(found)
 
     def _figures(self, met: Conditions, motion: Motion, acting: Torques, wanted: Mask) -> Array:
         craft, found, some = (
@@ -135,3 +102,7 @@ class Figures:
                 values = momentum.torquer_dipole(secular, field, own.time, self.dump_axes)[0]
             found[rows, figure] = values
         return found
+
+
+def _even_parts(rows: Indices, most: int) -> list[Indices]:
+    return np.array_split(rows, -(-len(rows) // max(most, 1))) if len(rows) else []

@@ -1,21 +1,23 @@
 """The worst of every figure for a group of modes that fly the same orbits."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from torquebudget.analysis import sweep_figures as kinds
 from torquebudget.analysis.attitudes import Pointing
-from torquebudget.analysis.search import Climbers, climb
-from torquebudget.analysis.sweep_effort import FOR_MOMENTUM, FOR_PEAKS, Effort
+from torquebudget.analysis.search import Climbers, Indices, Round, climb
+from torquebudget.analysis.sweep_effort import FOR_MOMENTUM, FOR_PEAKS, PLAIN, SKETCH, Effort
 from torquebudget.analysis.sweep_figures import FIGURES, Figures, Setting
+from torquebudget.analysis.sweep_goals import Goals
 from torquebudget.analysis.sweep_orbits import Orbits
 from torquebudget.analysis.sweep_search import Search
 from torquebudget.analysis.torques import Spacecraft
 from torquebudget.frames import Array
 
 SEARCH_STEPS = 32  # in a circular orbit, while searching
+LEVELS = 0.5, 1, 3  # times as many, in a search's sketched, plain and close trials
 CAREFUL = 8  # times as many, for the figures that are reported
 
 
@@ -69,36 +71,43 @@ class Group:
         goals, team = np.zeros(len(points), dtype=np.intp), np.zeros(1, dtype=np.intp)
         start = Climbers(points, goals, orbits.darkness(points))
         scales = np.tile(orbits.scales, (len(points), 1))
-        rounds = [(count * self.fineness, 1.0) for count in (4, 3, 2, 1, 1, 1)]
-        found = climb(lambda at, _: orbits.darkness(at), start, scales, team, rounds)
+
+        def darkness(at: Array, _: Indices) -> Array:
+            return orbits.darkness(at)
+
+        rounds = [Round(darkness, count * self.fineness, 1.0) for count in (4, 3, 2, 1, 1, 1)]
+        found = climb(start, scales, team, rounds)
         return float(orbits.eclipse_fraction(found.points).max())
 
     def _seek(self, steps: int, sought: range, effort: Effort) -> list[tuple[Key, Worst]]:
         """Search in coarse steps, then work out every figure at each winner in fine ones."""
         modes = tuple(mode for mode, ways in self.pointings.items() for _ in ways)
         pointings = tuple(way for ways in self.pointings.values() for way in ways)
-        coarse = self.orbits.sampled(steps * self.fineness, careful=not steps)
-        fine = self.orbits.sampled(steps * self.fineness * CAREFUL)
-        rough = Figures(coarse, self.craft, pointings, self.dump_interval)
-        careful = replace(rough, orbits=fine, craft=self.craft.closer, dump_axes=512)
-        counts = self.activities, self.lives
-        search = Search(rough, modes, *counts, tuple(sought), effort, self.fineness)
+        steps *= self.fineness
+        fine = self.orbits.sampled(steps * CAREFUL)
+        careful = Figures(fine, self.craft.closer, pointings, self.dump_interval, dump_axes=512)
+        # The models cost little for single instants, so only their sketches use the atlas.
+        sampled = (
+            self.orbits.sampled(round(steps * share), careful=level != SKETCH and not steps)
+            for level, share in enumerate(LEVELS)
+        )
+        levels = tuple(Figures(x, self.craft, pointings, self.dump_interval) for x in sampled)
+        goals = Goals(levels[PLAIN], modes, self.activities, self.lives, sought)
 
-        found = search.run()
+        found = Search(goals, levels, effort, self.fineness).run()
         if elsewhere := fine.landmarks(found.points):
             points = np.concatenate([found.points, *elsewhere])
-            goals = np.tile(found.goals, 1 + len(elsewhere))
-            found = Climbers(points, goals, replace(search, figures=careful).score(points, goals))
-            found = found.take(found.leaders(search.teams))
+            same = np.tile(found.goals, 1 + len(elsewhere))
+            found = goals.winners(goals.scored(careful, points, same))
 
-        goals = search.goals[found.goals]
-        wanted = goals[:, 3:] == np.arange(FIGURES)
+        settings = goals.rows[found.goals]
+        wanted = settings[:, 3:] == np.arange(FIGURES)
         wanted[:, : kinds.TOTAL + 1] = True
         wanted[:, [kinds.SECULAR, kinds.CYCLIC]] = steps > 0
-        values = careful.at(found.points, Setting(*goals.T[:3]), wanted)
+        values = careful.at(found.points, Setting(*settings.T[:3]), wanted)
         results = []
         for row, figure in np.argwhere(wanted).tolist():
-            pointing, activity, life, _ = goals[row].tolist()
+            pointing, activity, life, _ = settings[row].tolist()
             case = Worst(float(values[row, figure]), careful, found.points[row], pointing)
             results.append((key_of(modes[pointing], activity, life, figure), case))
         return results

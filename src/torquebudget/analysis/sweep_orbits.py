@@ -52,7 +52,7 @@ class Orbits:
     careful: bool = True  # with the models of the field and the air, and not with their `Atlas`
 
     def sampled(self, steps: int, careful: bool = True) -> "Orbits":
-        """In so many steps if it is circular. An eccentric orbit gets more."""
+        """In so many steps if it is circular. An eccentric one gets more, and most if careful."""
         e, perigee = self.mission.orbit.eccentricity, self.mission.perigee_radius
         if e <= _ROUND_ENOUGH:
             return replace(self, steps=steps, careful=careful)
@@ -60,7 +60,8 @@ class Orbits:
         if self.mission.environment.has_air:
             pass_width = np.sqrt(_LEAST_SCALE_HEIGHT_M * (1 + e) / (perigee * e))
             more = max(more, _WIDE_PASS / pass_width)
-        return replace(self, steps=round(steps * self._stretch * more), careful=careful)
+        more = (more * self._stretch) ** (1 if careful else 0.5)
+        return replace(self, steps=round(steps * more), careful=careful)
 
     @property
     def duration(self) -> float:
@@ -85,10 +86,17 @@ class Orbits:
         """How much of each coordinate a climb should take as a radian."""
         return np.asarray(np.minimum(self.extent / 2, 1 / self._weights))
 
+    @property
+    def breadth(self) -> float:
+        """How many times the trials of a circular Sun-synchronous orbit a search here needs."""
+        eccentric = self.mission.orbit.eccentricity > _ROUND_ENOUGH
+        kinds = (self._node is None) + (not self._years_alike) + int(eccentric)
+        return 1 + 0.6 * kinds if self.steps else 1.0
+
     def scattered(self, count: int, skip: int = 0) -> Array:
-        """Instants are crowded towards perigee, where every torque but sunlight's peaks."""
+        """Crowded towards perigee, where the body's rate and most of the torques peak."""
         points = np.asarray(search.scattered(count, COORDINATES, skip) * self.extent)
-        if not self.steps and self.mission.orbit.eccentricity > _ROUND_ENOUGH:
+        if self.mission.orbit.eccentricity > _ROUND_ENOUGH:
             points[:, 4] = stretched(points[:, 4], _CROWDING)
         return points
 
@@ -98,32 +106,36 @@ class Orbits:
         return np.hstack([self._weights * np.cos(points), self._weights * np.sin(points), dates])
 
     def lines(self, point: Array, count: int) -> list[Array]:
-        """This orbit in other years, and with each coordinate in turn taken round a circle."""
-        year = YEAR_S * self._pace
-        years = np.arange(point[0] % year, self.extent[0], year)
-        picked = np.unique(np.linspace(0, len(years) - 1, min(len(years), 2 * count)).astype(int))
+        """This orbit at other dates, and with each coordinate in turn taken round a circle."""
+        gap, most = (YEAR_S * self._pace, 2) if self._years_alike else (TURN / (count + 3), 12)
+        dates = np.arange(point[0] % gap, self.extent[0], gap)
+        picked = np.linspace(0, len(dates) - 1, min(len(dates), most * count)).astype(int)
         shifts = TURN * np.arange(1, count + 1) / (count + 1)
         circles = [
             search.varied(point, axis, (point[axis] + shifts) % self.extent[axis])
             for axis in np.flatnonzero(self.extent > 1).tolist()
         ]
-        return [search.varied(point, 0, years[picked]), *circles]
+        return [search.varied(point, 0, dates[picked]), *circles]
 
     def mirrors(self, point: Array) -> Array:
         """Orbits nearly symmetric to this one, where a figure is likely to have another peak.
 
-        They are half a year on, half a turn on in node or perigee, or with dawn and dusk swapped.
+        They are half a year on, half a turn on in node or perigee, or with dawn and dusk swapped;
+        and they start where this one does, or at perigee.
         """
         date, node, _, perigee, _ = point
         half_year = YEAR_S / 2 * self._pace
         dates = np.arange(date % half_year, self.extent[0], half_year)
         dates = dates[np.argsort(np.abs(dates - date))][1 : 2 if self._years_alike else 12]
+        if self._pace > 1.2 * SUN_RATE:  # the date turns the node or the perigee
+            half_turns = [d for d in (date - np.pi, date + np.pi) if 0 < d < self.extent[0]]
+            dates = np.append(dates, half_turns)
         options = [
             [date, *dates],
             [node, node + np.pi, -node, np.pi - node],
             [point[2]],
             [perigee, perigee + np.pi],
-            [point[4]],
+            [point[4], 0.0],
         ]
         open_options = (
             ways if span else ways[:1] for ways, span in zip(options, self.extent, strict=True)

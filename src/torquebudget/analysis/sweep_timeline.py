@@ -55,6 +55,11 @@ class TimelineOrbits(Orbits):
         turns = [latest, mission.node is None, 0, phase_open, phase_open and eccentric]
         return np.asarray(TURN * np.array(turns, dtype=float))
 
+    @property
+    def breadth(self) -> float:
+        """A timeline has no symmetries to leap by. Single instants cost little."""
+        return 2.5 if self.steps else 8.0
+
     def scattered(self, count: int, skip: int = 0) -> Array:
         """More for a long timeline, since each of its orbits may be unlike the last."""
         orbits = self._span / self.mission.period

@@ -38,6 +38,14 @@ class Spacecraft:
     exact_air: bool = False
 
     @property
+    def hinges(self) -> list[Array]:
+        """The axes that parts track the Sun about; parallel ones count once."""
+        if self.surfaces is None:
+            return []
+        geometry = self.surfaces.geometry
+        return [geometry.hinges[index].axes[2] for index in geometry.leaders]
+
+    @property
     def closer(self) -> "Spacecraft":
         """With the air worked out exactly, if that is worth its cost."""
         return replace(self, exact_air=bool(self.surfaces and self.surfaces.exact_air_pays))
