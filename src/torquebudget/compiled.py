@@ -12,20 +12,32 @@ from numpy.typing import ArrayLike, NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# Code that makes no arrays need not count references, and each count is an atomic operation.
+_UNCOUNTED = {"_nrt": False}
+
 
 def kernel(function: Function) -> Function:
-    """Compile on first use and keep the result on disk, with IEEE arithmetic as written."""
-    return _compiled(function, fastmath=False)
+    """Compile on first use and keep the result on disk, with IEEE arithmetic as written.
+
+    It writes into arrays that it is given, and can make none.
+    """
+    return _compiled(function, **_UNCOUNTED)
+
+
+def allocating_kernel(function: Function) -> Function:
+    """Like `kernel`, but it may make arrays."""
+    return _compiled(function)
 
 
 def vector_kernel(function: Function) -> Function:
     """Like `kernel`, but sums may be reordered and fused, so that a loop runs in SIMD."""
-    return _compiled(function, fastmath={"reassoc", "contract", "nsz", "arcp"})
+    return _compiled(function, fastmath={"reassoc", "contract", "nsz", "arcp"}, **_UNCOUNTED)
 
 
 def inlined(function: Function) -> Function:
     """A part of a kernel in the same file: compiled into it, and with its arithmetic."""
-    return cast(Function, register_jitable(no_cfunc_wrapper=True, forceinline=True)(function))
+    register = register_jitable(no_cfunc_wrapper=True, forceinline=True, **_UNCOUNTED)
+    return cast(Function, register(function))
 
 
 def rows(values: ArrayLike, *tail: int) -> NDArray[np.float64]:
@@ -34,13 +46,8 @@ def rows(values: ArrayLike, *tail: int) -> NDArray[np.float64]:
     return (array if array.flags.writeable else array.copy()).reshape(-1, *tail)
 
 
-def _compiled(function: Function, fastmath: bool | set[str]) -> Function:
-    options = {
-        "nogil": True,
-        "error_model": "numpy",
-        "fastmath": fastmath,
-        "no_cfunc_wrapper": True,
-    }
+def _compiled(function: Function, **options: Any) -> Function:
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         # Where the package's own folder is read-only, Numba keeps it in the user's cache folder.
         return cast(Function, numba.njit(cache=True, **options)(function))

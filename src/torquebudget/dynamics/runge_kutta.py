@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from torquebudget.compiled import inlined, kernel
+from torquebudget.compiled import allocating_kernel, inlined
 from torquebudget.frames import Array
 
 STAGE_TIMES = (0.0, 0.5, 0.5, 1.0)
 STAGE_WEIGHTS = (1 / 6, 1 / 3, 1 / 3, 1 / 6)
 
 
-@kernel
+@allocating_kernel
 def rotate(
     start: Array, inertia: Array, inverse: Array, torque: Array, step: float, times: Array
 ) -> Array:

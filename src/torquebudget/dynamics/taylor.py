@@ -7,7 +7,7 @@ vanish, and the series gives the state anywhere within the step.
 
 import numpy as np
 
-from torquebudget.compiled import inlined, kernel
+from torquebudget.compiled import allocating_kernel, inlined
 from torquebudget.frames import Array
 
 MOST_ORDER = 20
@@ -15,7 +15,7 @@ LEAST_ORDER = 6  # a cubic torque first reaches the attitude in the fifth term
 TOLERANCE = 1e-16  # on the last two terms
 
 
-@kernel
+@allocating_kernel
 def rotate(
     start: Array, inertia: Array, inverse: Array, knots: Array, cubics: Array, times: Array
 ) -> Array:
@@ -83,7 +83,7 @@ def _expand_rotation(
     return MOST_ORDER, _longest_step(series, 3, 7, TOLERANCE)
 
 
-@kernel
+@allocating_kernel
 def orbit(start: Array, mu: float, times: Array) -> Array:
     """Position and velocity, six numbers a row, about a point mass, from ``start`` at time 0."""
     states = np.full((len(times), 6), np.nan)
