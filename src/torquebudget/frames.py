@@ -29,8 +29,9 @@ def unit(vector: ArrayLike) -> Array:
 def turn_about(axis: ArrayLike, angle: ArrayLike) -> Array:
     """Matrix of a right-handed turn about a unit axis (Rodrigues' formula)."""
     skew = np.cross(np.eye(3), np.asarray(axis, dtype=float)[..., None, :])
-    angles = np.asarray(angle, dtype=float)[..., None, None]
-    return np.asarray(np.eye(3) + np.sin(angles) * skew + (1 - np.cos(angles)) * (skew @ skew))
+    terms = np.stack(np.broadcast_arrays(np.eye(3), skew, skew @ skew))
+    shares = np.array([np.ones(np.shape(angle)), np.sin(angle), 1 - np.cos(angle)])
+    return np.asarray(np.einsum("k...,k...ij->...ij", shares, terms))
 
 
 def roll_pitch_yaw(roll: ArrayLike, pitch: ArrayLike, yaw: ArrayLike) -> Array:

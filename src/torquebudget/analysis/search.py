@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from torquebudget.compiled import vector_kernel
 from torquebudget.frames import Array, dot, norm
 
 Indices = NDArray[np.intp]
@@ -41,10 +42,8 @@ class Climbers(NamedTuple):
     def apart(self, places: Array, distance: float) -> Mask:
         """Those with no better climber of their goal within a distance, measured by ``places``."""
         order = np.lexsort((-self.values, self.goals))
-        goals, places, alone = self.goals[order], places[order], np.ones(len(order), dtype=bool)
-        for lead in range(1, np.bincount(goals).max()):
-            near = norm(places[lead:] - places[:-lead]) < distance
-            alone[order[lead:][near & (goals[lead:] == goals[:-lead])]] = False
+        alone = np.ones(len(order), dtype=bool)
+        _strike_followers(order, self.goals[order], places[order], distance, alone)
         return alone
 
     def leaders(self, teams: Indices, count: Indices | int = 1, slack: float = 1.0) -> Indices:
@@ -62,13 +61,28 @@ class Climbers(NamedTuple):
         )
 
 
+@vector_kernel
+def _strike_followers(
+    order: Indices, goals: Indices, places: Array, distance: float, alone: Mask
+) -> None:
+    for row in range(len(order)):
+        better = row - 1
+        while better >= 0 and goals[better] == goals[row] and alone[order[row]]:
+            square = 0.0
+            for c in range(places.shape[1]):
+                square += (places[row, c] - places[better, c]) ** 2
+            alone[order[row]] = square >= distance * distance
+            better -= 1
+
+
 def scattered(count: int, dimensions: int, skip: int = 0) -> Array:
     """Points spread evenly through the unit cube, by an additive recurrence."""
     root = 2.0
     for _ in range(40):  # the root of x^(d + 1) = x + 1, which generalises the golden ratio
         root = (1 + root) ** (1 / (dimensions + 1))
     steps = root ** -np.arange(1.0, dimensions + 1)
-    return np.asarray((0.5 + np.arange(skip, skip + count)[:, None] * steps) % 1)
+    points = 0.5 + np.arange(skip, skip + count)[:, None] * steps
+    return np.asarray(points - np.floor(points))
 
 
 @cache

@@ -137,11 +137,12 @@ class DiscTables:
 def _weigh(weights: Singles, rows: Indices, values: Singles, out: Array) -> None:
     """``weights[rows] @ values.T``, without BLAS: its threads are slow on a busy machine."""
     for q in range(len(rows)):
-        for c in range(len(values)):
-            total = np.float32(0)
+        for c in range(0, len(values), 3):  # three sums at once keep the processor busy
+            x = y = z = np.float32(0)
             for k in range(values.shape[1]):
-                total += weights[rows[q], k] * values[c, k]
-            out[q, c] = total
+                w = weights[rows[q], k]
+                x, y, z = x + w * values[c, k], y + w * values[c + 1, k], z + w * values[c + 2, k]
+            out[q, c], out[q, c + 1], out[q, c + 2] = x, y, z
 
 
 @vector_kernel

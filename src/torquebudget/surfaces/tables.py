@@ -115,13 +115,14 @@ class Table:
         place = np.array(places[::-1], dtype=np.int64).reshape(-1, len(nodes)).T
         turns = np.ascontiguousarray(ring(self._turn_steps)[place])
         values = self._fill(Nodes(number, lattice(self._steps)[number], turns, sheet))
-        some = values.any(axis=(1, 2))
+        values = values.astype(np.float32)
+        some = np.einsum("nbc->n", np.abs(values)) != 0
         start, self._used = self._used, self._used + int(some.sum())
         if self._used > len(self._rows):
             grown = np.empty((2 * self._used, *values.shape[1:]), dtype=np.float32)
             grown[:start] = self._rows[:start]
             self._rows = grown
-        self._rows[start : self._used] = values[some]
+        self._rows[start : self._used] = values if some.all() else values[some]
         self._index[nodes] = np.where(some, start - 1 + np.cumsum(some), NOTHING)
 
 
