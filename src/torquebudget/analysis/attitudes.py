@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -40,6 +40,18 @@ class Motion(NamedTuple):
         return np.asarray(np.einsum("...ji,...j->...i", self.inertial_from_body, self.rate))
 
 
+class Bearings(NamedTuple):
+    """The columns of `Conditions` that a frame is laid on."""
+
+    time: Array
+    position: Array
+    velocity: Array
+    sun: Array
+
+
+Where: TypeAlias = Conditions | Bearings
+
+
 class Pointing(NamedTuple):
     """A frame that the body is held in, and how it is turned from that frame.
 
@@ -51,7 +63,7 @@ class Pointing(NamedTuple):
     wheel torque that is otherwise too narrow to find.
     """
 
-    frame: Callable[[Conditions], Motion]
+    frame: Callable[[Where], Motion]
     frame_from_body: Array
     open_parts: int = 0
     flipping_hinge: Array | None = None
@@ -60,7 +72,7 @@ class Pointing(NamedTuple):
     def rotates(self) -> bool:
         return self.frame not in (_sun_frame, _inertial_frame, _frozen_frame)
 
-    def motion(self, conditions: Conditions, turn: Array = NO_TURN) -> Motion:
+    def motion(self, conditions: Where, turn: Array = NO_TURN) -> Motion:
         """For conditions of shape ``(..., samples)`` and turns of shape ``(..., 4)``."""
         frame, offset = self.frame(conditions), self.frame_from_body
         if self.flipping_hinge is not None:
@@ -93,7 +105,8 @@ def motions(ways: tuple[Pointing, ...], way: Indices, at: Conditions, turns: Arr
     attitude, rates = np.empty((*at.time.shape, 3, 3)), np.zeros((2, *at.time.shape, 3))
     for number in np.unique(way):
         own = np.flatnonzero(way == number)
-        attitude[own], rate, acceleration = ways[number].motion(at.take(own), turns[own])
+        where = Bearings(*(getattr(at, name).take(own, axis=0) for name in Bearings._fields))
+        attitude[own], rate, acceleration = ways[number].motion(where, turns[own])
         if rate is not None:
             rates[0, own], rates[1, own] = rate, acceleration
     return Motion(attitude, *rates)
@@ -139,7 +152,7 @@ def _nearly_along(turns: Array, axis_body: Array, line_frame: Array) -> Array:
     return unit(np.einsum("...n,ni...->...i", arc, half_turned(turns.T)))
 
 
-def _orbit_frame(at: Conditions) -> Motion:
+def _orbit_frame(at: Where) -> Motion:
     frame, rates = np.empty((*at.time.shape, 3, 3)), np.empty((2, *at.time.shape, 3))
     _orbit_axes(
         rows(at.position, 3), rows(at.velocity, 3), rows(frame, 3, 3), rates.reshape(2, -1, 3)
@@ -164,31 +177,31 @@ def _orbit_axes(position: Array, velocity: Array, frame: Array, rates: Array) ->
             rates[0, q, c], rates[1, q, c] = rate[c], -slowing * rate[c]
 
 
-def _sun_frame(at: Conditions) -> Motion:
+def _sun_frame(at: Where) -> Motion:
     """x to the Sun, and y towards the orbit normal. Its turn of a degree a day counts as rest."""
     return Motion(_triad(at.sun, _first_normal(at)))
 
 
-def _inertial_frame(at: Conditions) -> Motion:
+def _inertial_frame(at: Where) -> Motion:
     return _held(np.eye(3), at)
 
 
-def _frozen_frame(at: Conditions) -> Motion:
+def _frozen_frame(at: Where) -> Motion:
     """Inertial, but laid on the orbit and the Sun, so that a turn means the same in any orbit."""
     return _held(_triad(_first_normal(at), at.sun[..., :1, :]), at)
 
 
-def _timeline_frame(timeline: Timeline, origin: float, at: Conditions) -> Motion:
+def _timeline_frame(timeline: Timeline, origin: float, at: Where) -> Motion:
     attitude = timeline.attitude(at.time - origin)
     rates = np.einsum("...ij,k...j->k...i", attitude, timeline.rates(at.time - origin))
     return Motion(attitude, *rates)
 
 
-def _held(inertial_from_frame: Array, at: Conditions) -> Motion:
+def _held(inertial_from_frame: Array, at: Where) -> Motion:
     return Motion(np.broadcast_to(inertial_from_frame, (*at.time.shape, 3, 3)).copy())
 
 
-def _first_normal(at: Conditions) -> Array:
+def _first_normal(at: Where) -> Array:
     return unit(np.cross(at.position[..., :1, :], at.velocity[..., :1, :]))
 
 

@@ -14,7 +14,7 @@ from torquebudget.analysis.dumping import dumping_dipole
 from torquebudget.analysis.search import hemisphere
 from torquebudget.analysis.torques import Spacecraft, Torques
 from torquebudget.compiled import vector_kernel
-from torquebudget.frames import Array
+from torquebudget.frames import Array, dot
 
 
 class History(NamedTuple):
@@ -96,7 +96,7 @@ def torquer_dipole(secular: Array, field: Array, time: Array, tries: int) -> tup
     across = np.einsum("kt,kti,ktj->kij", dt, field, -field)
     across -= (1 + 1e-9) * np.trace(across, axis1=1, axis2=2)[:, None, None] * np.eye(3)
     axes = hemisphere(tries) @ np.linalg.inv(np.linalg.cholesky(across))
-    squares = (axes**2).sum(axis=-1)[..., None] * (field**2).sum(axis=-1)[:, None]
+    squares = dot(axes, axes)[..., None] * dot(field, field)[:, None]
     squares -= (axes @ field.swapaxes(1, 2)) ** 2
     removable = (np.sqrt(np.maximum(squares, 1e-300)) @ dt[..., None])[..., 0]
     hardest = np.argmax(spreads.extent(secular, axes) / removable, axis=1)

@@ -96,7 +96,7 @@ def hemisphere(count: int) -> Array:
 
 def varied(point: Array, columns: slice | int, values: Array) -> Array:
     """A copy of the point for each of these values of some coordinates."""
-    points = np.tile(point, (len(values), 1))
+    points = point[None].repeat(len(values), axis=0)
     points[:, columns] = values
     return points
 

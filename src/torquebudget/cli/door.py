@@ -44,7 +44,7 @@ class Door(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         # Numba's import leaves a million objects, which the collector would walk again and again.
-        gc.set_threshold(200_000)
+        gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
         for stream in (sys.stdout, sys.stderr):  # a console may lack a letter of a case's name
             if hasattr(stream, "reconfigure"):

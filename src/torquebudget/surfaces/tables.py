@@ -45,6 +45,7 @@ def lattice_solid_angles(steps: int) -> Array:
     return np.asarray(4 * np.pi * weight / weight.sum())
 
 
+@cache
 def ring(steps: int) -> Turns:
     """The nodes' turns, with ``steps`` to a right angle; the last repeats the first."""
     quarter, step = np.divmod(np.arange(4 * steps + 1), steps)
@@ -102,12 +103,14 @@ class Table:
         _simplices(directions, turns, blend.sheet, self._steps, self._turn_steps, nodes, shares)
         with self._lock:
             rows = self._index.take(nodes)
-            if not rows.all():
-                unknown = np.sort(nodes[rows == UNKNOWN])
+            if rows.min(initial=NOTHING) == UNKNOWN:
+                gaps = np.flatnonzero(rows == UNKNOWN)
+                wanted = nodes.take(gaps)
+                unknown = np.sort(wanted)
                 unknown = unknown[np.diff(unknown, prepend=-1) > 0]
                 for start in range(0, len(unknown), NODES_AT_ONCE):
                     self._store(unknown[start : start + NODES_AT_ONCE])
-                rows = self._index.take(nodes)
+                rows.put(gaps, self._index.take(wanted))
         _add_rows(self._rows, rows, shares, blend.first, blend.weights, out)
 
     def _store(self, nodes: Indices) -> None:
