@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.special import erfc
 
 from support.reference import cases
 from support.shapes import assert_vector, one_panel, part, random_directions, surfaces_with
@@ -59,6 +60,18 @@ def test_a_cubesat_flying_end_on_whole_or_as_two_boxes(trap, units):
         wrench = way.air(X, SUN, given["speed_ratio"], given["Tw_over_T"])
         assert_allclose(-wrench[0] / 0.01, trap["Cd_on_frontal_area"], rtol=share)
         assert_allclose(pressure * np.linalg.norm(wrench[3:]), trap["true_value"], rtol=share)
+
+
+@pytest.mark.parametrize("ratio", [1.3, 7.0, 40.0])
+def test_the_shear_on_a_plate_is_the_closed_form_at_every_angle(ratio):
+    angle = np.linspace(0, np.pi, 5001)
+    sine, cosine = np.sin(angle), np.cos(angle)
+    flux = np.exp(-((ratio * cosine) ** 2)) / (np.sqrt(np.pi) * ratio)
+    flux += cosine * erfc(-ratio * cosine)
+
+    force = one_panel(exact=True).air(np.stack([sine, 0 * angle, cosine], axis=1), SUN, ratio, 0.3)
+
+    assert_allclose(-force[:, 0], sine * flux, rtol=0, atol=1e-12)
 
 
 def test_a_face_square_to_the_flow():

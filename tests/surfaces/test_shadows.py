@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 
 from support.reference import cases
 from support.shapes import (
@@ -26,6 +28,7 @@ from torquebudget.surfaces.imported import PanelTable
 from torquebudget.surfaces.loads import Surfaces
 from torquebudget.surfaces.materials import PRESETS
 from torquebudget.surfaces.model import Model
+from torquebudget.surfaces.patches import AT_REST
 from torquebudget.surfaces.rays import Caster
 from torquebudget.surfaces.repair import repaired
 
@@ -112,6 +115,21 @@ def test_rays_on_a_fine_mesh_agree_with_clipping(name, times):
         assert torque_error(found, right) < 2e-3
     assert torque_error(mesh.sunlight(SUNS), simple.exact.sunlight(SUNS)) < 1e-2
     assert torque_error(mesh.air(FLOWS, SUNS, 5, 0.3), both_laws(simple)[1]) < 1.5e-2
+
+
+@pytest.mark.parametrize(("name", "times"), [("imager", 3), ("canted", 2)])
+def test_skipping_the_clear_space_round_each_sample_changes_no_shadow(name, times):
+    plain = as_meshes(surfaces_with(LOPSIDED[name]), times)._shading.exact.shadows
+    skipping = replace(plain, casts_many=True)
+    assert np.mean(skipping._clearances[:, 3] > 0) > 0.5
+
+    for least_cosine in (0.0, 0.15):
+        (dark, ends), (same, same_ends) = (
+            caster(SUNS, AT_REST, 0, least_cosine) for caster in (plain, skipping)
+        )
+        assert len(dark.face) > 1000
+        assert_array_equal(same_ends, ends)
+        assert_array_equal(same.rows, dark.rows)
 
 
 @pytest.mark.parametrize("times", [0, 2])
