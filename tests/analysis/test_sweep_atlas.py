@@ -42,6 +42,14 @@ def test_the_tables_follow_the_models_round_each_orbit(name):
     assert np.abs(tables.thermal_speed / models.thermal_speed - 1)[dense].max() < 0.02
 
 
+def test_the_air_ends_where_the_model_ends():
+    grazing = {"perigee_altitude": "4990 km", "apogee_altitude": "6000 km", "inclination": 60}
+    models, tables = met_both_ways(grazing)
+
+    assert models.density.any()
+    assert np.array_equal(tables.density > 0, models.density > 0)
+
+
 def test_air_that_is_switched_off_stays_off():
     _, tables = met_both_ways(ORBITS["polar"] | {"rho": 0}, count=1)
     assert not tables.density.any()

@@ -2,7 +2,8 @@
 
 Each is tabulated on shells about the Earth, in axes that turn with it: the Earth's own for the
 field, and the Sun's for the air. There it changes slowly, so a few terms in time describe it. The
-tables are filled from the models as they are needed, and are within about a per cent of them.
+tables are filled from the models as they are needed. The field is within 0.5 % of its model. The
+air is mostly within 2 %, but over 10 % off in places where it is thin.
 """
 
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 
 from torquebudget.analysis.mission import Mission
 from torquebudget.analysis.search import Indices, hemisphere
-from torquebudget.constants import DAY_S, EARTH_RATE, WGS84_RADIUS_M, YEAR_S
+from torquebudget.constants import DAY_S, EARTH_RATE, WGS84_FLATTENING, WGS84_RADIUS_M, YEAR_S
 from torquebudget.environment import earth
 from torquebudget.environment.atmosphere import CEILING_M, Air, air_at, vacuum
 from torquebudget.environment.conditions import Path
@@ -25,6 +26,7 @@ from torquebudget.surfaces.tables import NO_TURNS, Blend, Nodes, Singles, Table
 
 Phase: TypeAlias = NDArray[np.complex64]  # cos + i sin, of a turn about the pole
 
+_POLAR_RADIUS_M = WGS84_RADIUS_M * (1 - WGS84_FLATTENING)
 _FIELD_STEPS, _AIR_STEPS = 32, 24  # of a lattice, in a right angle
 _FIELD_SHELLS = 8  # evenly spaced in one over the radius, from perigee outwards
 # Of the shells of air above perigee, over its height. Past the last it is too thin to matter.
@@ -63,6 +65,8 @@ class Atlas:
 
         air = np.array(vacuum(radius.shape))
         inside = (radius < self._air_radii[-1]) & self._mission.environment.has_air
+        doubtful = inside & (radius > _POLAR_RADIUS_M + CEILING_M)
+        inside[doubtful] = earth.geodetic(position[doubtful])[2] <= CEILING_M
         if inside.any():
             rows = np.s_[:] if inside.all() else inside
             year = _phase(SUN_RATE * since[rows])
