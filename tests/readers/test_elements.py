@@ -76,6 +76,21 @@ def test_perigee_and_apogee_are_the_extremes_that_sgp4_flies(saved):
     assert elements.checks == ()
 
 
+@pytest.mark.parametrize("ahead", [[0, 0, 0], [0, 1, 2]], ids=["one start", "three"])
+def test_each_row_of_times_is_flown_from_its_own_start(saved, ahead):
+    elements, ahead = read_elements(saved(TLE)), np.array(ahead)[:, None]
+    start = elements.angles._replace(mean_anomaly=elements.mean_anomaly + np.radians(ahead))
+    days = np.array([[0.5, 0.1], [3.0, 0.0], [0.2, 0.3]])
+
+    position, _ = elements.states(start, 86_400 * days)
+
+    for row, degrees in enumerate(ahead.ravel()):
+        moved = f"{TWO[:43]}{float(TWO[43:51]) + degrees:8.4f}{TWO[51:]}"
+        model = Satrec.twoline2rv(ONE.replace("10934-3", "00000-0"), moved)
+        _, km, _ = model.sgp4_array(np.full(2, model.jdsatepoch), model.jdsatepochF + days[row])
+        assert_allclose(position[row], 1e3 * km, atol=0.1)
+
+
 def test_of_several_satellites_the_first_is_used_and_named(saved):
     other = TLE.replace("25544", "25553").replace("051.6417", "041.6427")
 

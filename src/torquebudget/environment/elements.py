@@ -58,8 +58,11 @@ class ElementSet:
     def states(self, start: Angles, elapsed: Array) -> tuple[Array, Array]:
         """TEME position and velocity. Row k of ``elapsed`` is flown from row k of ``start``."""
         *angles, times = (np.atleast_2d(part) for part in np.broadcast_arrays(*start, elapsed))
+        firsts = np.column_stack([angle[:, 0] for angle in angles])
+        if (firsts == firsts[:1]).all():  # one model, which is slow to set up, flies every row
+            firsts, times = firsts[:1], times.reshape(1, -1)
         states = np.empty((2, *times.shape, 3))
-        for row, first in enumerate(zip(*(angle[:, 0] for angle in angles), strict=True)):
+        for row, first in enumerate(firsts):
             errors, *states[:, row] = self._fly(self._model(Angles(*first)), times[row])
             if errors.any():
                 raise InputError(
