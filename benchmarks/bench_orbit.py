@@ -171,7 +171,7 @@ def measure(seed):
     yield default_physics(case, seed)
     yield many_bounds(case, seed)
     usual = timed_sweep(case)
-    yield Row("The smallsat's sweep, its surface tables filled", "Python", usual)
+    yield Row("The smallsat's sweep, its tables filled", "Python", usual)
     modes = [replace(mode, roll=mode.roll * (1 + k / 10)) for k in range(10) for mode in case.modes]
     tenfold = timed_sweep(replace(case, modes=tuple(modes)))
     yield Row("That with 40 modes", "Python", tenfold, "4 modes", usual.seconds, within=12)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Cells = Mapping[str, Numeric]
 
-SEARCH_ERROR = 0.08  # the most that a sweep has been seen to fall short of a finer one
+SEARCH_ERROR = 0.08  # over twice the most that a demand has been seen to fall short
 
 
 def checks(inputs: Inputs, cells: Cells, sweep: "Sweep | None") -> tuple[Check, ...]:
@@ -101,5 +101,5 @@ def _close_passes(case: Case, cells: Cells) -> Iterator[Check]:
             yield Check(
                 "warning",
                 f"{actuator.label}: the margin passes by only {spare:.1%}. The sweep's search is "
-                f"usually within 2% of the worst case, but has been {SEARCH_ERROR:.0%} low.",
+                "usually within 2% of the worst case, but it can miss a narrow peak.",
             )

@@ -46,18 +46,14 @@ class Climbers(NamedTuple):
         _strike_followers(order, self.goals[order], places[order], distance, alone)
         return alone
 
-    def leaders(self, teams: Indices, count: Indices | int = 1, slack: float = 1.0) -> Indices:
-        """The rows of the best few in each team, of those within ``slack`` of its leader.
-
-        ``teams``, and ``count`` if it varies, are given for each goal.
-        """
+    def leaders(self, teams: Indices, count: int = 1, slack: float = 1.0) -> Indices:
+        """The rows of the best few in each goal's team, of those within ``slack`` of its leader."""
         team = teams[self.goals]
         order = np.lexsort((-self.values, team))
         first = np.searchsorted(team[order], team[order])
         values, rank = self.values[order], np.arange(len(order)) - first
-        room = np.broadcast_to(count, teams.shape)[self.goals[order]]
         return np.asarray(
-            order[(rank == 0) | ((rank < room) & (values > (1 - slack) * values[first]))]
+            order[(rank == 0) | ((rank < count) & (values > (1 - slack) * values[first]))]
         )
 
 
@@ -105,7 +101,7 @@ class Round(NamedTuple):
     """Keep a count of climbers in each team, within a slack, and move them up a score."""
 
     score: Score
-    climbers: Indices | int
+    climbers: int
     slack: float
 
 

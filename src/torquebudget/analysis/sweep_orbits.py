@@ -49,7 +49,7 @@ class Orbits:
 
     mission: Mission
     steps: int = 0
-    careful: bool = True  # with the models of the field and the air, and not with their `Atlas`
+    careful: bool = True  # or else cheaply: in fewer steps, with the `Atlas` for the models
 
     def sampled(self, steps: int, careful: bool = True) -> "Orbits":
         """In so many steps if it is circular. An eccentric one gets more, and most if careful."""

@@ -39,7 +39,7 @@ class Search:
     fineness: int
 
     def run(self) -> Climbers:
-        """The winner of each team that is not outclassed; two, if it sizes the hardware."""
+        """The winner of each team that is not outclassed, and any rival too close to call."""
         goals, (for_all, for_sizing, *_) = self.goals, self.effort
         sketch, *others = self.levels
         closer = replace(self, levels=(sketch, *(replace(x, craft=x.craft.closer) for x in others)))

@@ -1,4 +1,4 @@
-"""Wrenches tabulated over direction and turn, each node worked out when it is first needed.
+"""Wrenches, or any six numbers, over direction and turn: each node worked out when first needed.
 
 The nodes lie evenly on an octahedron, so the planes of the body axes, where a box's faces turn
 edge-on, are lines of the lattice, and it is finest at the axes, where spacecraft mostly fly.
