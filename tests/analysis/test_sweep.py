@@ -145,6 +145,25 @@ def test_an_eccentric_orbit_peaks_at_perigee():
     CLOSED_FORM.close(found.peak_torque.value, trap["true_value"], 1e-3)
 
 
+def test_the_longest_eclipse_of_an_eccentric_orbit_is_found_at_apogee():
+    """The shadow is taken as a cylinder along the major axis, which the Sun's motion lengthens."""
+    earth, perigee, apogee = 6_378e3, 6_895.4e3, 44_854.6e3
+    orbit = {
+        "radius": None,
+        "perigee_altitude": perigee - earth,
+        "apogee_altitude": apogee - earth,
+        "arg_perigee": 197.7,
+        "inclination": 96.157,
+        "epoch": "2020-02-01",
+        "lifetime": "2000 d",
+    }
+
+    (row,) = swept(GRAVITY_ALONE | orbit).rows
+
+    sine, e = earth / np.sqrt(perigee * apogee), (apogee - perigee) / (apogee + perigee)
+    CLOSED_FORM.close(row.eclipse_fraction, (np.arcsin(sine) + e * sine) / np.pi, 1e-2)
+
+
 def test_sunlight_on_a_plate_held_facing_the_sun_far_from_the_shadow():
     """All of it is secular, at perihelion, with the centre of mass moved away from the plate."""
     sail = {

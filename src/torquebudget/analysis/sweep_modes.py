@@ -66,18 +66,26 @@ class Group:
 
     def eclipse_fraction(self) -> float:
         """The longest. The Sun's least height leads the way to a shadow that few orbits meet."""
-        orbits = self.orbits.sampled(8 * SEARCH_STEPS * self.fineness, careful=False)
-        points = orbits.scattered(64 * self.fineness)
+        coarse, fine = (
+            self.orbits.sampled(share * SEARCH_STEPS * self.fineness, careful=False)
+            for share in (1, CAREFUL)
+        )
+        # The longest shadow of an eccentric orbit is near apogee, where it is seldom met.
+        width = self.fineness * (1 if coarse.is_round else 4)
+        points = coarse.scattered(256 * width)
         goals, team = np.zeros(len(points), dtype=np.intp), np.zeros(1, dtype=np.intp)
-        start = Climbers(points, goals, orbits.darkness(points))
-        scales = np.tile(orbits.scales, (len(points), 1))
+        start = Climbers(points, goals, coarse.darkness(points))
+        scales = np.tile(coarse.scales, (len(points), 1))
 
-        def darkness(at: Array, _: Indices) -> Array:
-            return orbits.darkness(at)
+        def climbs(orbits: Orbits, counts: tuple[int, ...], times: int) -> list[Round]:
+            def darkness(at: Array, _: Indices) -> Array:
+                return orbits.darkness(at)
 
-        rounds = [Round(darkness, count * self.fineness, 1.0) for count in (4, 3, 2, 1, 1, 1)]
-        found = climb(start, scales, team, rounds)
-        return float(orbits.eclipse_fraction(found.points).max())
+            return [Round(darkness, count * times, 1.0) for count in counts]
+
+        rounds = climbs(coarse, (6, 4, 3), width) + climbs(fine, (3, 1, 1), self.fineness)
+        found = climb(start, scales, team, rounds, overtime=4)
+        return float(fine.eclipse_fraction(found.points).max())
 
     def _seek(self, steps: int, sought: range, effort: Effort) -> list[tuple[Key, Worst]]:
         """Search in coarse steps, then work out every figure at each winner in fine ones."""

@@ -54,7 +54,7 @@ class Orbits:
     def sampled(self, steps: int, careful: bool = True) -> "Orbits":
         """In so many steps if it is circular. An eccentric one gets more, and most if careful."""
         e, perigee = self.mission.orbit.eccentricity, self.mission.perigee_radius
-        if e <= _ROUND_ENOUGH:
+        if self.is_round:
             return replace(self, steps=steps, careful=careful)
         more = 1.0
         if self.mission.environment.has_air:
@@ -62,6 +62,10 @@ class Orbits:
             more = max(more, _WIDE_PASS / pass_width)
         more = (more * self._stretch) ** (1 if careful else 0.5)
         return replace(self, steps=round(steps * more), careful=careful)
+
+    @property
+    def is_round(self) -> bool:
+        return bool(self.mission.orbit.eccentricity <= _ROUND_ENOUGH)
 
     @property
     def duration(self) -> float:
@@ -89,14 +93,13 @@ class Orbits:
     @property
     def breadth(self) -> float:
         """How many times the trials of a circular Sun-synchronous orbit a search here needs."""
-        eccentric = self.mission.orbit.eccentricity > _ROUND_ENOUGH
-        kinds = (self._node is None) + (not self._years_alike) + int(eccentric)
+        kinds = (self._node is None) + (not self._years_alike) + (not self.is_round)
         return 1 + 0.6 * kinds if self.steps else 1.0
 
     def scattered(self, count: int, skip: int = 0) -> Array:
         """Crowded towards perigee, where the body's rate and most of the torques peak."""
         points = np.asarray(search.scattered(count, COORDINATES, skip) * self.extent)
-        if self.mission.orbit.eccentricity > _ROUND_ENOUGH:
+        if not self.is_round:
             points[:, 4] = stretched(points[:, 4], _CROWDING)
         return points
 
