@@ -113,7 +113,7 @@ def table_sheets(book):
     for table, title in TABLE_SHEETS.items():
         fields = list(fields_of(TABLES[table]).values())
         widths = [
-            11 if isinstance(f.kind, Number | Choice) else 8 if f.key == "unit" else 22
+            15 if isinstance(f.kind, Number | Choice) else 8 if f.key == "unit" else 22
             for f in fields
         ]
         sheet = add_sheet(book, title, [*widths, 2], landscape=True, long=True)
