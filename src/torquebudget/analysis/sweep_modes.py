@@ -1,6 +1,7 @@
 """The worst of every figure for a group of modes that fly the same orbits."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -76,14 +77,9 @@ class Group:
         goals, team = np.zeros(len(points), dtype=np.intp), np.zeros(1, dtype=np.intp)
         start = Climbers(points, goals, coarse.darkness(points))
         scales = np.tile(coarse.scales, (len(points), 1))
-
-        def climbs(orbits: Orbits, counts: tuple[int, ...], times: int) -> list[Round]:
-            def darkness(at: Array, _: Indices) -> Array:
-                return orbits.darkness(at)
-
-            return [Round(darkness, count * times, 1.0) for count in counts]
-
-        rounds = climbs(coarse, (6, 4, 3), width) + climbs(fine, (3, 1, 1), self.fineness)
+        roughly, closely = partial(_darkness, coarse), partial(_darkness, fine)
+        rounds = [Round(roughly, count * width, 1.0) for count in (6, 4, 3)]
+        rounds += [Round(closely, count * self.fineness, 1.0) for count in (3, 1, 1)]
         found = climb(start, scales, team, rounds, overtime=4)
         return float(fine.eclipse_fraction(found.points).max())
 
@@ -124,3 +120,7 @@ class Group:
 def key_of(mode: int, activity: int, life: int, figure: int) -> Key:
     """A figure that activity or age cannot change is kept under the first."""
     return mode, activity * (figure in kinds.WITH_AIR), life * (figure in kinds.WITH_AGE), figure
+
+
+def _darkness(orbits: Orbits, points: Array, _: Indices) -> Array:
+    return orbits.darkness(points)
