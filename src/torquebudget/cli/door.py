@@ -1,8 +1,6 @@
 """What every command shares: its options, how it prints, and how it ends on bad input."""
 
-import atexit
 import functools
-import gc
 import json
 import os
 import sys
@@ -13,6 +11,7 @@ from typing import Any
 
 import click
 
+from torquebudget.core.collector import collect_seldom
 from torquebudget.core.errors import Check, InputError
 
 NOT_A_PASS, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -78,9 +77,7 @@ class Door(click.Group):
     """Turns bad input and Ctrl-C into a message and an exit status."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Numba's import leaves a million objects, which the collector would walk again and again.
-        gc.set_threshold(1_000_000)
-        atexit.register(gc.freeze)
+        collect_seldom()
         # The matrices are small, and OpenBLAS's idle threads would spin on a sweep's second core.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         for stream in (sys.stdout, sys.stderr):  # a console may lack a letter of a case's name

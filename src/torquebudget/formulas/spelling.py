@@ -12,6 +12,7 @@ import builtins
 import functools
 import inspect
 import textwrap
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -157,6 +158,13 @@ def literal(value: bool | float | str) -> str:
     return repr(value).upper().removesuffix(".0")
 
 
+def parameters(body: Callable[..., Any]) -> tuple[str, ...]:
+    """Their names, in order. `inspect.signature` takes many times as long to give them."""
+    code = inspect.unwrap(body).__code__
+    names: tuple[str, ...] = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    return names
+
+
 def _cells(body: Callable[..., Any], cells: Mapping[str, Any] | None) -> Known:
     def known(cell: Any) -> Any:
         if isinstance(cell, Mapping):
@@ -168,8 +176,7 @@ def _cells(body: Callable[..., Any], cells: Mapping[str, Any] | None) -> Known:
         text = literal(cell) if given(cell) else '""'
         return Term(text, Binding.SUM if cell < 0 else Binding.ATOM)
 
-    parameters = inspect.signature(body).parameters
-    return {name: known((cells or {}).get(name, name)) for name in parameters}
+    return {name: known((cells or {}).get(name, name)) for name in parameters(body)}
 
 
 def _chained(terms: Iterable[Term], sign: str, binding: Binding) -> Term:
@@ -193,8 +200,8 @@ def _enter(
     """Work through the assignments of ``body``, and stop at what it returns."""
     speller = _Speller(body, known, elementwise, keep)
     definition = _definition(body)
-    parameters = reversed(definition.args.args)
-    for parameter, default in zip(parameters, reversed(definition.args.defaults), strict=False):
+    last_first = reversed(definition.args.args), reversed(definition.args.defaults)
+    for parameter, default in zip(*last_first, strict=False):
         if parameter.arg not in known:
             known[parameter.arg] = speller.spell(default)
     for statement in definition.body:
@@ -265,8 +272,10 @@ class _Speller(NamedTuple):
 
     def meaning(self, node: ast.expr) -> Any:
         """The object that a global name, or a dotted one, stands for."""
-        first, *rest = ast.unparse(node).split(".")
-        return functools.reduce(getattr, rest, (vars(builtins) | self.body.__globals__)[first])
+        if isinstance(node, ast.Attribute):
+            return getattr(self.meaning(node.value), node.attr)
+        assert isinstance(node, ast.Name)
+        return ChainMap(self.body.__globals__, vars(builtins))[node.id]
 
     def unrolled(self, loop: ast.expr) -> list[Any]:
         """The terms of ``cells.values()``, or of a loop over that or over ``cells.items()``."""
@@ -312,7 +321,7 @@ class _Speller(NamedTuple):
             return self.call("AND", self.call("ISNUMBER", *terms), self.call("NOT", is_logical))
         if function in FUNCTIONS:
             return self.call(FUNCTIONS[function], *terms)
-        known = dict(zip(inspect.signature(function).parameters, terms, strict=False))
+        known = dict(zip(parameters(function), terms, strict=False))
         speller, result = _enter(function, known, self.elementwise, self.keep)
         return speller.spell(result)
 

@@ -6,7 +6,6 @@ argument may also be a plain number, or a dict of arguments or of tuples of them
 loops over.
 """
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from torquebudget.formulas.spelling import constants, formula, standalone
+from torquebudget.formulas.spelling import constants, formula, parameters, standalone
 
 Body = TypeVar("Body", bound=Callable[..., Any])
 Argument = str | float | Mapping[str, Any]
@@ -54,7 +53,7 @@ class Step(NamedTuple):
 
     @property
     def _by_parameter(self) -> dict[str, Argument]:
-        return dict(zip(inspect.signature(self.body).parameters, self.arguments, strict=True))
+        return dict(zip(parameters(self.body), self.arguments, strict=True))
 
 
 @dataclass
@@ -87,8 +86,7 @@ class Workings:
         """A step named as the function is, whose parameters are named as the cells are."""
 
         def declare(body: Body) -> Body:
-            cells = body.__code__.co_varnames[: body.__code__.co_argcount]
-            self.add(body.__name__, label, unit, body, *cells)
+            self.add(body.__name__, label, unit, body, *parameters(body))
             return body
 
         return declare

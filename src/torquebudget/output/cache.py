@@ -181,7 +181,7 @@ class _Writer(pickle.Pickler):
 
 
 class _Reader(pickle.Unpickler):
-    """An ordinary pickle may call any function. This one can only make dates and our records."""
+    """An ordinary pickle may call any function. This one makes only dates, ranges and records."""
 
     def __init__(self, payload: bytes, given: Sequence[Any]) -> None:
         super().__init__(io.BytesIO(payload))
@@ -195,6 +195,8 @@ class _Reader(pickle.Unpickler):
         return array[()] if is_scalar else array
 
     def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == ("builtins", "range"):
+            return range
         if module.partition(".")[0] in ("datetime", "torquebudget"):
             found = vars(import_module(module)).get(name)
             if found in (datetime, timedelta, timezone):

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
+from torquebudget.core.collector import collect_seldom
 from torquebudget.core.errors import InputError
 
 Job = TypeVar("Job")
@@ -91,7 +92,7 @@ class Workers:
 
             count = self.count or loky.cpu_count()
             threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-            pool = loky.ProcessPoolExecutor(count, initializer=_follow_parent, env=threads)
+            pool = loky.ProcessPoolExecutor(count, initializer=_start_worker, env=threads)
             try:
                 yield pool, count
             finally:
@@ -124,6 +125,11 @@ def _alone(work: Callable[[Job], Done], job: Job) -> Done:
     """The threads of a Dask worker would share the models' tables while they are being filled."""
     with _ONE_JOB:
         return work(job)
+
+
+def _start_worker() -> None:
+    collect_seldom()
+    _follow_parent()
 
 
 def _follow_parent() -> None:

@@ -25,12 +25,13 @@ from torquebudget.xlsx.tidying import tidy
 CHART = "{http://schemas.openxmlformats.org/drawingml/2006/chart}"
 MOST_CHART_POINTS = 100_000
 
-# Quick compression leaves a file a fifth larger. Beyond this many letters, that is too large;
-# and so it is with a picture.
+# Quick compression leaves a file a fifth larger. Beyond this many bytes of cells and charts, that
+# is too large; and so it is with a picture.
 MOST_QUICKLY_COMPRESSED = 530_000
-# A part with more letters than this mostly holds a carried file. Full compression takes three times
-# as long over one, and makes it no smaller.
-MOST_FULLY_COMPRESSED = 1_000_000
+# Beyond this many, a workbook has a sweep or carries a file. Full compression would then take three
+# times as long as moderate compression, to save 2 % of the size.
+MOST_FULLY_COMPRESSED = 800_000
+QUICK, MODERATE, FULL = 1, 6, 9  # zlib's levels
 
 Values = Sequence[Any]
 
@@ -70,8 +71,8 @@ class _Copy(NamedTuple):
     """The last one that was made. Most cells hold the very same object in the next."""
 
     values: Values
-    pieces: list[str]  # the text of the parts that have holes
-    members: dict[str, tuple[str, int, Member]]  # each with its text, and its level of compression
+    pieces: list[bytes]  # the text of the parts that have holes
+    members: dict[str, tuple[bytes, int, Member]]  # each with its text and level of compression
 
 
 @dataclass(init=False, repr=False, eq=False)
@@ -102,15 +103,15 @@ class Stamp:
         for number, element in elements.items():
             element.getparent().replace(element, etree.Comment(f"hole {number}"))
 
-        self._fixed, self._spans, pieces, places = [], {}, list[str](), dict[int, int]()
+        self._fixed, self._spans, pieces, places = [], {}, list[bytes](), dict[int, int]()
         for part in sorted(package.parts.keys() - {*parts}, key=lambda p: (p != CONTENT_TYPES, p)):
             content, first = package.serialised(part), len(pieces)
             if part in package.trees and b"<!--hole " in content:
-                pieces += re.split(r"<!--hole (\d+)-->", content.decode())
+                pieces += re.split(rb"<!--hole (\d+)-->", content)
                 places |= {int(pieces[at]): at for at in range(first + 1, len(pieces), 2)}
                 self._spans[part] = first, len(pieces)
             else:
-                self._fixed.append(member(part, content, level=6))
+                self._fixed.append(member(part, content, MODERATE))
         self._cells = [
             _CellHole(places[n], *starts[n]) if n in places else None for n in range(len(cells))
         ]
@@ -125,23 +126,27 @@ class Stamp:
         is_new = map(is_not, values, last.values) if last.values else repeat(True)
         for hole, value in compress(zip(self._cells, values, strict=True), is_new):
             if hole and type(value) is float and math.isfinite(value):  # most are
-                pieces[hole.piece] = f"{hole.head}>{hole.formula}<v>{value!r}</v></c>"
+                pieces[hole.piece] = f"{hole.head}>{hole.formula}<v>{value!r}</v></c>".encode()
             elif hole:
-                pieces[hole.piece] = _cell(hole.head, hole.formula, value)
+                pieces[hole.piece] = _cell(hole.head, hole.formula, value).encode()
         for piece, chart in self._charts:
-            pieces[piece] = chart.filled(values)
-        texts = {part: "".join(pieces[first:end]) for part, (first, end) in self._spans.items()}
-        is_large = bool(parts) or sum(map(len, texts.values())) > MOST_QUICKLY_COMPRESSED
-        best_level = 9 if is_large else 1
+            pieces[piece] = chart.filled(values).encode()
+        texts = {part: b"".join(pieces[first:end]) for part, (first, end) in self._spans.items()}
+        level = _level(sum(map(len, texts.values())), has_picture=bool(parts))
         for part, text in texts.items():
-            level = 5 if len(text) > MOST_FULLY_COMPRESSED else best_level
             known = last.members.get(part)
             if not known or known[:2] != (text, level):
-                known = text, level, member(part, text.encode(), level)
+                known = text, level, member(part, text, level)
             members[part] = known
         self._last = _Copy(values, pieces, members)
-        replaced = (member(part, content, level=1) for part, content in (parts or {}).items())
+        replaced = (member(part, content, QUICK) for part, content in (parts or {}).items())
         return archive([*self._fixed, *(made for *_, made in members.values()), *replaced])
+
+
+def _level(size: int, has_picture: bool) -> int:
+    if size > MOST_FULLY_COMPRESSED:
+        return MODERATE
+    return FULL if has_picture or size > MOST_QUICKLY_COMPRESSED else QUICK
 
 
 def _chart_hole(

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass, field
 from itertools import islice, repeat
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from torquebudget.analysis.budget.judgement import FAIL, NOT_ASSESSED, all_pass
 from torquebudget.analysis.budget.margins import HARDWARE, MARGINS
-from torquebudget.analysis.budget.result import Budget
-from torquebudget.analysis.budget.run import run
 from torquebudget.case.model import Case
 from torquebudget.core.errors import InputError, located
 from torquebudget.core.paths import anchored, without_folders
@@ -17,12 +15,12 @@ from torquebudget.readers.case_file import CaseSource, load_case
 from torquebudget.readers.case_rows import CaseRows
 from torquebudget.relations.torques import BUDGET_ROWS
 from torquebudget.studies.batch.folder import Folder
+from torquebudget.studies.batch.job import make_workbooks
 from torquebudget.studies.batch.writer import summary_csv, summary_workbook
 from torquebudget.studies.revisions import today
-from torquebudget.studies.single import issued, load_template
+from torquebudget.studies.single import load_template
 from torquebudget.studies.variants import Progress, cost_s, places_of
 from torquebudget.studies.workers import WorkerLostError, Workers
-from torquebudget.workbook.template import Template
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,10 +34,9 @@ COLUMNS = [
     "rank",
     "file",
 ]
-JOB_S = 0.1  # of work sent to a worker at a time
+JOB_S = 0.2  # of work sent to a worker at a time
+WORKBOOK_S = 0.007  # about how long a workbook takes to fill
 OTHERS_NAMED = 5
-
-Made = tuple[dict[str, Any], bytes] | InputError
 
 
 @dataclass
@@ -110,10 +107,10 @@ def batch(
     locked = folder.clear()
     result = Batch(folder.summaries[0], problems=list(locked))
 
-    each_s, waiting = cost_s(under or Case()), iter(cases)
+    each_s, waiting = cost_s(under or Case()) + WORKBOOK_S, iter(cases)
     chunks = iter(lambda: list(islice(waiting, max(1, int(JOB_S / each_s)))), [])
     jobs = zip(chunks, repeat(blank), repeat(anchored(folder.path)), repeat(date), repeat(carry))
-    finished = (workers or Workers()).map(_make, jobs, len(cases) * each_s)
+    finished = (workers or Workers()).map(make_workbooks, jobs, len(cases) * each_s)
     made = (one for chunk in finished for one in chunk)
     try:
         for number, one in enumerate(made, 1):
@@ -152,30 +149,3 @@ def _summarise(result: Batch, folder: Folder, files: list[Path | str]) -> None:
     workbook = summary_workbook(result.rows, problems, has_others=bool(result.others))
     with located("", result.problems):
         folder.write_summary(workbook, summary_csv(result.rows, result.columns))
-
-
-def _make(job: tuple[list[Case | InputError], Template, PurePath, str, bool]) -> list[Made]:
-    cases, template, folder, date, carry = job
-
-    def make(case: Case | InputError) -> Made:
-        if isinstance(case, InputError):
-            return case
-        try:
-            budget = run(case)
-            return _summary_row(budget), issued(budget, template, folder, date, carry)
-        except InputError as error:
-            return error
-
-    return [make(case) for case in cases]
-
-
-def _summary_row(budget: Budget) -> dict[str, Any]:
-    margins = budget.margins
-    return {
-        "name": budget.name,
-        **budget.worst_case,
-        **{f"{name}_ratio": margins[name].ratio if name in margins else None for name in MARGINS},
-        "verdict": budget.cells["judgement"],
-        "warnings": sum(check.level == "warning" for check in budget.checks),
-        **({"remarks": budget.case.remarks} if budget.case.remarks else {}),
-    }
