@@ -36,6 +36,7 @@ PACKAGE = Path(__file__).parents[1]
 _LIBRARIES = ("cascadio", "erfa", "numba", "numpy", "PIL", "pymsis", "scipy", "sgp4", "trimesh")
 _OURS = re.compile(r"[0-9a-f]{64}\.(kept|[0-9a-f]{16})")  # an entry, or one that is being written
 _DIGEST_BYTES = 32
+_NUMPY_VALUES = (np.ndarray, np.generic)
 
 _room: dict[Path, int] = {}  # what this process may yet write to a folder before it trims it
 
@@ -171,7 +172,7 @@ class _Writer(pickle.Pickler):
         self._given, self._kinds = given, set(map(type, given))
 
     def persistent_id(self, part: Any) -> Any:
-        if isinstance(part, np.ndarray | np.generic):
+        if isinstance(part, _NUMPY_VALUES):
             if part.dtype.hasobject:
                 raise pickle.PicklingError("An array of objects is not kept.")
             return part.dtype.str, part.shape, part.tobytes(), isinstance(part, np.generic)

@@ -7,20 +7,22 @@ that name's value wherever it is. A copy is first brought up to this release: se
 """
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from torquebudget.case.cells import TABLE_SHEETS
 from torquebudget.core.errors import InputError
 from torquebudget.core.resources import TEMPLATES
 from torquebudget.output.cache import remembered
-from torquebudget.xlsx.addresses import Cell
+from torquebudget.xlsx.addresses import Area, Cell
 from torquebudget.xlsx.archive import MOST_MARKUP, refusing_damage
 from torquebudget.xlsx.package import Package
 from torquebudget.xlsx.references import words
 from torquebudget.xlsx.stamp import Stamp
+
+Result = TypeVar("Result")
 
 SHIPPED = TEMPLATES / "budget.xlsx"
 PICTURE_PIXELS = (1400, 800)  # by which the template's blank picture is told from a logo
@@ -49,6 +51,18 @@ class Content:
         self.heights |= other.heights
 
 
+class _Survey(NamedTuple):
+    """What a template holds, once it is brought up to this release. See `Template`."""
+
+    renewed: bytes  # the file
+    edited: set[str]  # the names whose values rest on a formula that is not ours
+    notices: list[str]
+    names: dict[str, Area]
+    formulas: dict[Cell, str]
+    constants: dict[str, Cell]  # those that a formula reads
+    fixed: dict[Cell, Any]
+
+
 class _Prepared(NamedTuple):
     stamp: Stamp
     names: list[str]  # of the values that the stamp takes, in order
@@ -68,20 +82,11 @@ class Template:
         self.data, self.name, self.is_returned = data, name, is_returned
         self.sources: dict[str, str] = {}
         self.kept_sheets: set[str] = set()
-        package = Package(data, name, MOST_MARKUP if is_returned else MOST_TEMPLATE_MARKUP)
-        if any(part.endswith("vbaProject.bin") for part in package.parts):
-            raise InputError(f"{name}: it has macros, and a budget has none. Save it as .xlsx.")
-        self.notices: list[str] = []
-        self._renewed, self._edited = data, set[str]()
-        with refusing_damage(name):
-            if data != _shipped_bytes():
-                from torquebudget.workbook.renewal.book import renew
-
-                self._edited, self.notices = renew(package, Package(_shipped_bytes(), SHIPPED.name))
-                self._renewed = package.saved()
-            self.names = package.names
-            self._survey(package)
-        self._spare_package: Package | None = package  # saves the first stamp from reading it
+        self._spare_package: Package | None = None  # saves the first stamp from reading it again
+        survey = self._remembered(lambda: (data, name), self._surveyed)
+        self.names, self.formulas, self.fixed = survey.names, survey.formulas, survey.fixed
+        self.constants, self.notices = survey.constants, survey.notices
+        self._renewed, self._edited = survey.renewed, survey.edited
         self._unused_sheets: dict[frozenset[str], set[str]] = {}
         self._prepared: dict[Any, _Prepared] = {}
 
@@ -100,7 +105,9 @@ class Template:
             if len(self._prepared) >= MOST_SHAPES_KEPT:
                 self._prepared.clear()
             with refusing_damage(self.name):
-                self._prepared[shape] = self._remembered(content, shape)
+                self._prepared[shape] = self._remembered(
+                    lambda: self._key(content, shape), lambda: self._prepare(content)
+                )
         stamp, names, lists, picture = self._prepared[shape]
         values = [*map(content.cells.__getitem__, names)]
         for name in lists:
@@ -143,35 +150,36 @@ class Template:
         named = (area.first for name, area in self.names.items() if not name.endswith("_block"))
         return {cell for cell in (*self.fixed, *self.formulas, *named) if cell.sheet == sheet}
 
-    def _survey(self, package: Package) -> None:
-        self.formulas = {cell: formula.text or "" for cell, formula in package.formulas()}
-        homes = ["format_as_run", *(f"{table}_list" for table in TABLE_SHEETS)]
-        cells = [cell for name in homes for cell in package.cells(self.names[name].sheet)]
-        defined = (e.get("name") for e in package.tree(package.main).iter("{*}definedName"))
-        capitals = {name.lower() for name in defined if name.isupper()} & self.names.keys()
-        read = words(" ".join(self.formulas.values()))
-        self.constants = {name: self.names[name].first for name in sorted(capitals & read)}
-        cells += self.constants.values()
-        values = ((cell, package.value(cell)) for cell in cells if cell not in self.formulas)
-        self.fixed = {cell: value for cell, value in values if value is not None}
-
-    def _remembered(self, content: Content, shape: tuple[Any, ...]) -> _Prepared:
-        """Preparing takes longer than all the rest of a run whose sweep is on disk."""
+    def _remembered(self, key: Callable[[], Any], work: Callable[[], Result]) -> Result:
+        """Reading and preparing take longer than all the rest of a run whose sweep is on disk."""
         if self.is_returned:  # it is used once
-            return self._prepare(content)
+            return work()
+        return remembered(lambda: (_shipped_bytes(), key()), work)
 
-        def key() -> Any:
-            filled = self._edited, content.cells.keys() & self.names.keys(), *shape
-            in_order = [sorted(each, key=repr) for each in filled]
-            return self._renewed, _shipped_bytes(), bool(content.picture), in_order
+    def _surveyed(self) -> _Survey:
+        most_markup = MOST_MARKUP if self.is_returned else MOST_TEMPLATE_MARKUP
+        package = self._spare_package = Package(self.data, self.name, most_markup)
+        if any(part.endswith("vbaProject.bin") for part in package.parts):
+            raise InputError(
+                f"{self.name}: it has macros, and a budget has none. Save it as .xlsx."
+            )
+        with refusing_damage(self.name):
+            if self.data == _shipped_bytes():
+                return _survey(package, self.data, edited=set(), notices=[])
+            from torquebudget.workbook.renewal.book import renew
 
-        return remembered(key, lambda: self._prepare(content))
+            edited, notices = renew(package, Package(_shipped_bytes(), SHIPPED.name))
+            return _survey(package, package.saved(), edited, notices)
+
+    def _key(self, content: Content, shape: tuple[Any, ...]) -> Any:
+        """All that `_prepare` depends on."""
+        filled = self._edited, content.cells.keys() & self.names.keys(), *shape
+        return self._renewed, bool(content.picture), [sorted(each, key=repr) for each in filled]
 
     def _prepare(self, content: Content) -> _Prepared:
         self.check(content.sheets)
         package, self._spare_package = self._spare_package or self.package(), None
-        for sheet in self.unused_sheets(frozenset(content.sheets)):
-            package.drop_sheet(sheet)
+        package.drop_sheets(self.unused_sheets(frozenset(content.sheets)))
         _hide_rows(package, content)
         for name, column in content.unfolded:
             area = package.names[name]
@@ -184,9 +192,8 @@ class Template:
         picture = self._picture(package) if content.picture else ""
         filled = [cell for cell, _ in cells]
         filled += [cell for rows in lists.values() for row in rows for cell in row]
-        return _Prepared(
-            Stamp(package, filled, [picture]), [n for _, n in cells], [*lists], picture
-        )
+        stamp = Stamp(package, filled, [picture], _styles_of_first_rows(package, lists.values()))
+        return _Prepared(stamp, [name for _, name in cells], [*lists], picture)
 
     def _places(self, package: Package, content: Content) -> list[tuple[Cell, str]]:
         """Where each value goes, but for those that rest on a formula that is not ours."""
@@ -197,23 +204,21 @@ class Template:
         return places + [(c, name) for c, name in mirrors if name in known and c not in named]
 
     def _grow(self, package: Package, name: str, length: int) -> list[list[Cell]]:
-        """The cells of a list, styled as its first row is."""
-        first = package.names[name].cells[: len(package.names[name].columns)]
-
-        def row(offset: int) -> list[Cell]:
-            return [cell._replace(row=cell.row + offset) for cell in first]
-
-        rows = [row(offset) for offset in range(length)]
-        for cells in rows[1:]:
-            for source, cell in zip(first, cells, strict=True):
-                if self.is_returned and not package.is_empty(cell):
-                    _move_aside(package, cell, first[-1].column)
-                if not package.is_empty(cell):
-                    raise InputError(
-                        f"{self.name}: '{name}' needs {length} rows, and {cell.sheet}!"
-                        f"{cell.address} is in the way. Move it aside, or further down."
-                    )
-                package.repeat_style(source, cell)
+        """The cells of a list, in rows as high as its first. They must be free."""
+        sheet, top, _ = package.names[name].first
+        numbers, columns = range(top, top + length), package.names[name].columns
+        rows = [[Cell(sheet, number, column) for column in columns] for number in numbers]
+        in_file = package.cells(sheet)
+        for cell in filter(in_file.__contains__, chain.from_iterable(rows[1:])):
+            if self.is_returned and not package.is_empty(cell):
+                _move_aside(package, cell, columns[-1])
+            if not package.is_empty(cell):
+                raise InputError(
+                    f"{self.name}: '{name}' needs {length} rows, and {cell.sheet}!"
+                    f"{cell.address} is in the way. Move it aside, or further down."
+                )
+        if length > 1:
+            package.repeat_height(sheet, top, numbers[1:])
         return rows
 
     def _picture(self, package: Package) -> str:
@@ -222,6 +227,31 @@ class Template:
         return next(
             (p for p in package.parts_under(sheet) if package.parts.get(p, b"")[12:24] == size), ""
         )
+
+
+def _survey(package: Package, renewed: bytes, edited: set[str], notices: list[str]) -> _Survey:
+    names = package.names
+    formulas = {cell: formula.text or "" for cell, formula in package.formulas()}
+    defined = (e.get("name") for e in package.tree(package.main).iter("{*}definedName"))
+    capitals = {name.lower() for name in defined if name.isupper()} & names.keys()
+    read = words(" ".join(formulas.values()))
+    constants = {name: names[name].first for name in sorted(capitals & read)}
+    homes = ["format_as_run", *(f"{table}_list" for table in TABLE_SHEETS)]
+    cells = [cell for name in homes for cell in package.cells(names[name].sheet)]
+    cells += constants.values()
+    values = ((cell, package.value(cell)) for cell in cells if cell not in formulas)
+    fixed = {cell: value for cell, value in values if value is not None}
+    return _Survey(renewed, edited, notices, names, formulas, constants, fixed)
+
+
+def _styles_of_first_rows(package: Package, lists: Iterable[list[list[Cell]]]) -> dict[Cell, str]:
+    """Each further row of a list is styled as its first is."""
+    styles: dict[Cell, str] = {}
+    for first, *further in filter(None, lists):
+        models = [package.element(cell).get("s", "0") for cell in first]
+        for row in further:
+            styles.update(zip(row, models, strict=True))
+    return styles
 
 
 def _hide_rows(package: Package, content: Content) -> None:

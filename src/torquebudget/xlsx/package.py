@@ -6,7 +6,7 @@ Parts are parsed when first needed, so work on a user's file within `refusing_da
 
 import io
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import datetime
 from functools import cached_property
 from itertools import count
@@ -200,13 +200,11 @@ class Package:
             made[cell.row].append(cells[cell])
         self._indexes[sheet] = made, cells
 
-    def repeat_style(self, source: Cell, target: Cell) -> None:
-        self.element(target).set("s", self.element(source).get("s", "0"))
-        height = self.row(source.sheet, source.row).attrib
-        if height.get("customHeight") in _TRUE:
-            self.row(target.sheet, target.row).attrib.update(
-                {"ht": height["ht"], "customHeight": "1"}
-            )
+    def repeat_height(self, sheet: str, model: int, rows: Iterable[int]) -> None:
+        """Give these rows the height of the row ``model``, if it has one of its own."""
+        source = self.row(sheet, model).attrib
+        for number in rows if source.get("customHeight") in _TRUE else ():
+            self.row(sheet, number).attrib.update({"ht": source["ht"], "customHeight": "1"})
 
     def parts_under(self, part: str) -> list[str]:
         """``part``, and every part that it leads to."""
@@ -221,19 +219,21 @@ class Package:
         options = (f"{title[:26]} ({n})" if n > 1 else title for n in count(1))
         return next(option for option in options if option.lower() not in taken)
 
-    def drop_sheet(self, title: str) -> None:
-        """Take a sheet out, with its names; `tidy` the package after the last."""
+    def drop_sheets(self, titles: Collection[str]) -> None:
+        """Take sheets out, with their names; `tidy` the package afterwards."""
         book = self.tree(self.main)
         sheets = book.find(f"{MAIN}sheets")
-        position = list(self.sheets).index(title)
+        positions = [at for at, title in enumerate(self.sheets) if title in titles]
         for name in list(book.iter(f"{MAIN}definedName")):
             scope, area = int(name.get("localSheetId", -1)), read_area(name.text or "")
-            if scope == position or (area and area.sheet == title):
+            if scope in positions or (area and area.sheet in titles):
                 name.getparent().remove(name)
-            elif scope > position:
-                name.set("localSheetId", str(scope - 1))
-        self.unlink(self.sheets.pop(title))
-        sheets.remove(sheets[position])
+            elif scope >= 0:
+                name.set("localSheetId", str(scope - sum(at < scope for at in positions)))
+        for position in reversed(positions):
+            sheets.remove(sheets[position])
+        for title in titles:
+            self.unlink(self.sheets.pop(title))
         self.forget_names()
 
     def forget_names(self) -> None:

@@ -43,10 +43,9 @@ class Formula(NamedTuple):
     value: Any
 
 
-class _CellHole(NamedTuple):
-    piece: int  # its place among the pieces of text
-    head: str  # its opening tag, not yet closed
-    formula: str  # its own, as XML
+# A cell's place among the pieces of text; its opening tag, not yet closed; and its formula, as XML.
+# There are thousands, and a plain tuple is several times quicker to make and to store.
+_CellHole = tuple[int, str, str]
 
 
 class _ChartHole(NamedTuple):
@@ -79,6 +78,8 @@ class _Copy(NamedTuple):
 class Stamp:
     """``cells`` are those that each copy will fill, and ``parts`` those that it will replace.
 
+    ``styles`` gives some of the cells another style, by its number.
+
     Until it is first filled it holds only plain data, so that it can be kept on disk.
     """
 
@@ -88,7 +89,13 @@ class Stamp:
     _fixed: list[Member]  # the parts with no holes
     _last: _Copy
 
-    def __init__(self, package: Package, cells: Sequence[Cell], parts: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        package: Package,
+        cells: Sequence[Cell],
+        parts: Iterable[str] = (),
+        styles: Mapping[Cell, str] | None = None,
+    ) -> None:
         filled = {cell: number for number, cell in enumerate(cells)}
         tidy(package)
         _forget_stored_values(package, filled)
@@ -96,25 +103,25 @@ class Stamp:
         for chart in package.charts:
             for reference in list(package.tree(chart).iter(f"{CHART}numRef", f"{CHART}strRef")):
                 if hole := _chart_hole(package, reference, filled):
-                    reference.insert(1, etree.Comment(f"hole {len(cells) + len(charts)}"))
+                    reference.insert(1, _holes([len(cells) + len(charts)]))
                     charts.append(hole)
-        elements = {number: package.element(cell) for cell, number in filled.items()}
-        starts = {number: _start_of(element) for number, element in elements.items()}
-        for number, element in elements.items():
-            element.getparent().replace(element, etree.Comment(f"hole {number}"))
+        starts = _cut_holes(package, filled, styles or {})
 
         self._fixed, self._spans, pieces, places = [], {}, list[bytes](), dict[int, int]()
         for part in sorted(package.parts.keys() - {*parts}, key=lambda p: (p != CONTENT_TYPES, p)):
             content, first = package.serialised(part), len(pieces)
-            if part in package.trees and b"<!--hole " in content:
-                pieces += re.split(rb"<!--hole (\d+)-->", content)
-                places |= {int(pieces[at]): at for at in range(first + 1, len(pieces), 2)}
+            if part in package.trees and b"<!--holes " in content:
+                start, *rest = re.split(rb"<!--holes ([\d ]+)-->", content)
+                pieces.append(start)
+                for numbers, text in zip(rest[::2], rest[1::2], strict=True):
+                    for number in numbers.split():
+                        places[int(number)] = len(pieces)
+                        pieces.append(b"")
+                    pieces.append(text)
                 self._spans[part] = first, len(pieces)
             else:
                 self._fixed.append(member(part, content, MODERATE))
-        self._cells = [
-            _CellHole(places[n], *starts[n]) if n in places else None for n in range(len(cells))
-        ]
+        self._cells = [(places[n], *starts[n]) if n in places else None for n in range(len(cells))]
         self._charts = [(places[number], hole) for number, hole in enumerate(charts, len(cells))]
         self._last = _Copy([], pieces, {})
 
@@ -125,10 +132,13 @@ class Stamp:
         pieces = last.pieces.copy()
         is_new = map(is_not, values, last.values) if last.values else repeat(True)
         for hole, value in compress(zip(self._cells, values, strict=True), is_new):
-            if hole and type(value) is float and math.isfinite(value):  # most are
-                pieces[hole.piece] = f"{hole.head}>{hole.formula}<v>{value!r}</v></c>".encode()
-            elif hole:
-                pieces[hole.piece] = _cell(hole.head, hole.formula, value).encode()
+            if hole is None:
+                continue
+            piece, head, formula = hole
+            if type(value) is float and math.isfinite(value):  # most are
+                pieces[piece] = f"{head}>{formula}<v>{value!r}</v></c>".encode()
+            else:
+                pieces[piece] = _cell(head, formula, value).encode()
         for piece, chart in self._charts:
             pieces[piece] = chart.filled(values).encode()
         texts = {part: b"".join(pieces[first:end]) for part, (first, end) in self._spans.items()}
@@ -160,7 +170,8 @@ def _chart_hole(
     if area is None or len(area.rows) * len(area.columns) > MOST_CHART_POINTS:
         return None
     cells = area.cells
-    fixed = {cell: package.value(cell) for cell in cells if cell not in filled}
+    in_file = package.cells(area.sheet) if area.sheet in package.sheets else {}
+    fixed = {cell: package.value(cell) for cell in cells if cell in in_file and cell not in filled}
     c = f"{reference.prefix}:" if reference.prefix else ""
     head = f"<{c}formatCode>General</{c}formatCode>" if kind == "numCache" else ""
 
@@ -168,7 +179,7 @@ def _chart_hole(
     in_use = [
         (f'<{c}pt idx="{index}"><{c}v>', filled.get(cell), fixed.get(cell))
         for index, cell in enumerate(cells)
-        if cell in filled or fixed[cell] is not None
+        if cell in filled or fixed.get(cell) is not None
     ]
     opening = f'<{c}{kind}>{head}<{c}ptCount val="{len(cells)}"/>'
     return _ChartHole(opening, in_use, f"</{c}v></{c}pt>", f"</{c}{kind}>", kind == "numCache")
@@ -196,15 +207,46 @@ def _forget_stored_values(package: Package, filled: Container[Cell]) -> None:
             package.clear(cell, keep_formula=True)
 
 
-def _start_of(element: Element) -> tuple[str, str]:
-    """See `_CellHole`."""
-    kept = {name: element.get(name) for name in ("r", "s", "cm") if element.get(name)}
+def _cut_holes(
+    package: Package, filled: Mapping[Cell, int], styles: Mapping[Cell, str]
+) -> dict[int, tuple[str, str]]:
+    """Put comments with the cells' numbers in their places. Gives each one's tag and formula.
+
+    Most cells of a long list are not in the file, and an element for each would be slow to make.
+    So one element stands for a run of such neighbours.
+    """
+    runs: list[tuple[Element, list[int]]] = []
+    starts, continuation = {}, None  # the cell that would continue the last run
+    in_file = {sheet: set(package.cells(sheet)) for sheet in package.sheets}
+    for cell, number in filled.items():
+        is_new = cell not in in_file[cell.sheet]
+        if not (is_new and cell == continuation):
+            element = package.element(cell)
+            runs.append((element, []))
+            own_style, rest, formula = _description(element)
+        runs[-1][1].append(number)
+        style = styles.get(cell, own_style)
+        styled = f' s="{int(style)}"' if style else ""
+        starts[number] = f'<c r="{cell.address}"{styled}{rest}', formula
+        continuation = (cell.sheet, cell.row, cell.column + 1) if is_new else None
+    for element, numbers in runs:
+        element.getparent().replace(element, _holes(numbers))
+    return starts
+
+
+def _holes(numbers: Iterable[int]) -> Element:
+    return etree.Comment(f"holes {' '.join(map(str, numbers))}")
+
+
+def _description(element: Element) -> tuple[str, str, str]:
+    """A cell's style, the other attributes that it keeps, and its formula as XML."""
+    kept = {"cm": element.get("cm")} if element.get("cm") else {}
     if element.prefix:
         kept["xmlns"] = MAIN[1:-1]
-    source, own = element.find(f"{MAIN}f"), ""
+    source, formula = element.find(f"{MAIN}f"), ""
     if source is not None:
-        own = f"<f{_attributes(source.attrib)}>{escape(source.text or '', False)}</f>"
-    return f"<c{_attributes(kept)}", own
+        formula = f"<f{_attributes(source.attrib)}>{escape(source.text or '', False)}</f>"
+    return element.get("s", ""), _attributes(kept), formula
 
 
 def _cell(head: str, formula: str, value: Any) -> str:

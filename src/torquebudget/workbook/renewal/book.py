@@ -125,8 +125,7 @@ class _Layout:
             ]
             redraw(plan, self.graft, {plan.our_place(cell) for cell in new}, self.added)
         self._define_names()
-        for title in (title for title, is_unused in self.former.items() if is_unused):
-            self.theirs.drop_sheet(title)
+        self.theirs.drop_sheets([title for title, is_unused in self.former.items() if is_unused])
         return notices
 
     def _add_missing_sheets(self) -> None:
