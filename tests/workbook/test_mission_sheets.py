@@ -149,6 +149,16 @@ def test_what_a_case_lacks_is_hidden(books):
     assert [is_hidden[key] for key in ("mass", "drag_area", "solar_area")] == [False, False, True]
 
 
+def test_the_chart_of_the_least_margin_is_folded_away_if_there_is_no_actuator(books, tmp_path):
+    bare = write_workbook(worked(wheel_torque=None, torquer_dipole=None), tmp_path / "bare.xlsx")
+
+    def folded(path):
+        sheet = openpyxl.load_workbook(path)["Mission"]
+        return [sheet.row_dimensions[c.anchor._from.row + 1].hidden for c in sheet._charts]
+
+    assert [folded(books["no lifetime"]), folded(bare)] == [[False, False], [False, True]]
+
+
 def test_a_returned_mission_makes_a_shorter_one_with_nothing_left_over(books, tmp_path):
     path = write_workbook(DECAYING, tmp_path / "next.xlsx", template=books["phased"])
     assert office.recalculated(path)["verdict"].startswith("PASS")

@@ -11,8 +11,8 @@ from torquebudget.case.model import Case
 from torquebudget.environment.clock import seconds_of
 from torquebudget.readers.carried import LEFT_OUT, parcel_key
 from torquebudget.readers.file_kinds import KINDS, kept
-from torquebudget.workbook.annex import put_lines
 from torquebudget.workbook.template import Content
+from torquebudget.workbook.text_lists import put_lines
 from torquebudget.xlsx.parcels import UNPACKED_LIMIT_MB, TooLargeError, packed
 
 CARRIED_LIMIT_MB = 10  # of all a workbook's files, compressed: it must still go by e-mail

@@ -21,9 +21,9 @@ from torquebudget.readers.sheets import Sheets
 from torquebudget.readers.stored import listed_rows, parcels
 from torquebudget.studies.diff.changes import Inputs, changes, inputs_of, plain
 from torquebudget.studies.diff.result import Change, Revision
-from torquebudget.workbook.annex import put_lines
 from torquebudget.workbook.case_sheets import fingerprint
 from torquebudget.workbook.template import Content
+from torquebudget.workbook.text_lists import put_lines
 from torquebudget.xlsx.parcels import DAMAGE, packed, unpacked
 
 RUN = mark("run")  # the key of the parcel that holds a workbook's own run

@@ -46,6 +46,7 @@ def put_mission(content: Content, budget: Budget) -> None:
     is_needed = {
         "phases_block": budget.phases,
         "decay_block": budget.profile,
+        "least_margin_block": budget.profile and given(budget.profile.least_margin).any(),
         "mission_figures_block": cells["enveloped"],
         **{f"{name}_block": name in budget.margins for name in MARGINS if name not in HARDWARE},
     }

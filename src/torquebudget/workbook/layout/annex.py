@@ -2,15 +2,16 @@
 
 from openpyxl import Workbook
 
-from torquebudget.workbook.annex import WIDTHS
 from torquebudget.workbook.layout.naming import named, named_row
 from torquebudget.workbook.style import add_sheet, colour_verdicts, put, put_header, put_title
+from torquebudget.workbook.text_lists import TEXT_LISTS
 
 TEXT = ("text", "@")
 
 
 def revisions_sheet(book: Workbook) -> None:
-    sheet = add_sheet(book, "Revisions", WIDTHS["revisions_list"], landscape=True, long=True)
+    widths = TEXT_LISTS["revisions_list"].widths
+    sheet = add_sheet(book, "Revisions", widths, landscape=True, long=True)
     put_title(
         sheet,
         "Revisions",
@@ -26,7 +27,7 @@ def revisions_sheet(book: Workbook) -> None:
 
 
 def files_sheet(book: Workbook) -> None:
-    sheet = add_sheet(book, "Files", WIDTHS["files_list"], landscape=True, long=True)
+    sheet = add_sheet(book, "Files", TEXT_LISTS["files_list"].widths, landscape=True, long=True)
     put_title(
         sheet,
         "Files",

@@ -15,6 +15,7 @@ from torquebudget.workbook.style import (
     put_section,
     put_title,
 )
+from torquebudget.workbook.text_lists import TEXT_LISTS
 
 CONSTANTS = (
     # No formula of ours reads these three, but a company's may.
@@ -92,7 +93,7 @@ TERMS = (
 
 
 def checks_sheet(book: Workbook) -> None:
-    sheet = add_sheet(book, "Checks", (10, 100))
+    sheet = add_sheet(book, "Checks", TEXT_LISTS["checks_list"].widths)
     put_title(
         sheet,
         "Checks",

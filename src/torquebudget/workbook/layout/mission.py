@@ -185,4 +185,5 @@ def _profile(sheet: Worksheet, charts_row: int) -> int:
         chart.series[-1].graphicalProperties.ln.solidFill = "000000"
         charts.place(sheet, chart, range(row, row + 1), range(1, WIDTH + 1))
         sheet.row_dimensions[row].height = 240
+    define(sheet, "least_margin_block", charts_row + 1, 1)
     return top

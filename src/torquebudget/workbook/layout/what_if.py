@@ -8,11 +8,15 @@ from torquebudget.workbook.style import add_sheet, put, put_title
 from torquebudget.workbook.what_if import STEP_LIST, TABLE_LISTS, TITLE
 
 TOP = 4
+PRINT_SCALE = 68  # per cent, at which the steps and the narrow tables fill a page
 
 
 def what_if_sheet(book: Workbook) -> None:
     widths = [58, 16, 11, *(w for count in TABLE_LISTS.values() for w in (2, *[17] * count))]
     sheet = add_sheet(book, TITLE, widths, landscape=True, long=True)
+    # The tables run on over further pages: shrunk to the width of one, nothing could be read.
+    sheet.sheet_properties.pageSetUpPr, sheet.page_setup.scale = None, PRINT_SCALE
+    sheet.print_options.horizontalCentered = False
     note = (
         "How this budget follows an edit. Python wrote these steps and tables for this case, on "
         "the safe side. Edit the Inputs sheet, and leave this one alone."

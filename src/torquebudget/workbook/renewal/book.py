@@ -13,6 +13,7 @@ from torquebudget.workbook.renewal.drawings import redraw
 from torquebudget.workbook.renewal.plan import Plan
 from torquebudget.workbook.renewal.record import Contents, Record, named_formulas
 from torquebudget.workbook.renewal.sheet import rebuild
+from torquebudget.workbook.text_lists import TEXT_LISTS
 from torquebudget.xlsx.addresses import Area, Cell, read_area
 from torquebudget.xlsx.graft import Graft
 from torquebudget.xlsx.package import MAIN, Package
@@ -50,8 +51,7 @@ def empty_lists(theirs: Package, record: Record) -> None:
         return
     for name, area in theirs.names.items():
         row, is_list = area.rows[0], record.has(f"@{name}") and len(area.columns) > 1
-        # Our rows in a list of texts fill two columns. One that does not is a reviewer's note.
-        filled = area.columns[: 2 if name in ("checks_list", "files_list") else 1]
+        filled = area.columns[: TEXT_LISTS[name].filled if name in TEXT_LISTS else 1]
         while is_list and not any(theirs.is_empty(Cell(area.sheet, row, at)) for at in filled):
             for column in area.columns:
                 heading = theirs.value(Cell(area.sheet, area.rows[0] - 1, column))
