@@ -94,6 +94,12 @@ def test_a_stable_body_holds_nadir():
     assert not any(level == "warning" for level, _ in result.checks)
 
 
+def test_a_momentum_bias_is_not_passed_over_in_silence():
+    result = drift(load_case(BODY | {"momentum_bias": [0, -2, 0]}), 10, environment=False)
+
+    assert any(level == "warning" and "momentum_bias" in text for level, text in result.checks)
+
+
 def test_a_tumble_comes_with_a_warning_that_its_peak_rate_is_one_of_many():
     result = drift(CASES / "smallsat.yaml", "4 h", "imaging")
 

@@ -17,6 +17,12 @@ def input_checks(case: Case, release: Release, duration: float) -> list[Check]:
     if case.initial_rate is None:
         how = "turning with its mode" if release.state[:3].any() else "at rest"
         checks.append(Check("note", f"No initial_rate is given, so the body starts {how}."))
+    if case.has_bias:
+        message = (
+            "momentum_bias is not used: the wheels hold no momentum in a drift. If they spin down, "
+            "add their momentum divided by the inertia to initial_rate."
+        )
+        checks.append(Check("warning", message))
     if release.start and (disturbances := release.start.disturbances):
         checks += release.start.checks
         checks += release.mode.law.checks(release.mode, release.inertia)
