@@ -14,7 +14,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from support.evolution import DEMANDS, shortfalls
 from support.spacecraft import varied_case
 from torquebudget import load_case
-from torquebudget.analysis.budget.figures import SEARCH_ALLOWANCE
+from torquebudget.analysis.budget.allowance import SEARCH_ALLOWANCE
 
 
 def show(*cells):

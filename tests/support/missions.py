@@ -54,6 +54,7 @@ COLUMNS = {
 }
 DRAWN_LAWS = [law for law in LAWS if law in COLUMNS]
 ARRAYS = [*LAYOUTS, "listed"]
+HIGHEST_HELD_BY_TORQUERS_KM = 25_000
 
 
 def mission(seed, index):
@@ -141,8 +142,10 @@ def _mission(seed, index):
     fields |= _torquers(rng) if has_torquers else _thrusters(fields)
     if "spin" in laws:  # it needs no wheels, and they could not turn its axis
         return fields | ({"slews": [_slew(rng, fields["mass"])]} if rng.random() < 0.3 else {})
-    if rng.random() < 0.07:
-        return fields  # with no wheels
+    if rng.random() < 0.07:  # with no wheels
+        if fields.get("apogee_altitude_km", perigee_km) < HIGHEST_HELD_BY_TORQUERS_KM:
+            return fields
+        return {n: v for n, v in fields.items() if not n.startswith("torquer")} | _thrusters(fields)
     fields |= _wheels(rng, ARRAYS[index % len(ARRAYS)])
     if rng.random() < 0.35:
         fields["dump_interval"] = min(period * log_uniform(rng, 0.2, 15), 7 * 86400.0)

@@ -13,7 +13,7 @@ from support import office
 from support.cases import command
 from support.repair import faults
 from torquebudget import load_case, run, write_workbook
-from torquebudget.analysis.budget.figures import SEARCH_ALLOWANCE
+from torquebudget.analysis.budget.allowance import SEARCH_ALLOWANCE
 from torquebudget.core.resources import EXAMPLE_CASES
 from torquebudget.workbook.case_sheets import fingerprint
 

@@ -159,6 +159,50 @@ def test_a_storms_field_adds_to_the_disturbance_and_takes_from_the_torquers():
     assert dipole > 1e-5 / (100e-9 / 2)  # the storm is taken to leave half
 
 
+NO_SHAPE_IN_GEO = NO_LOADS | {
+    "radius": GEO, "parts": None, "modes": None, "residual_dipole": 1, "torquer_dipole": 1e6,
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("changes", "passes"),
+    [
+        ({}, False),
+        ({"radius": None, "perigee_altitude": 600e3, "apogee_altitude": 35_786e3}, False),
+        ({"radius": 26_560e3}, True),
+        ({"wheel_torque": 1, "wheel_momentum": 1}, True),
+        ({"thruster_force": 1, "thruster_lever": 1, "thruster_isp": 200}, True),
+        ({"modes": [{"pointing": "spin", "axis": "z", "rate": "5 rpm"}]}, True),
+    ],
+    ids=["geostationary", "transfer", "navigation", "wheels", "thrusters", "spinner"],
+)
+def test_no_torquer_holds_attitude_alone_where_a_storm_can_cancel_the_field(changes, passes):
+    """The dipole's field is 30 uT over the radius cubed: 104 nT in GEO, and 415 nT at 26,560 km."""
+    margin = run(NO_SHAPE_IN_GEO | changes).margins["torquer"]
+
+    assert margin.passes == passes
+    assert ("A storm can cancel the field" in margin.driver) != passes
+
+
+def test_the_demands_cover_what_the_tables_hide_of_two_balanced_wings():
+    """The air on a box and two plates is worked out exactly. A pea on the box needs the tables."""
+    wing = {"shape": "plate", "size": [0.8, 3.67], "tracks_sun_about": "y"}
+    parts = [{"shape": "box", "size": [0.73, 1.19, 0.72]}]
+    parts += [wing | {"center": [0, y, 0]} for y in (2.63, -2.63)]
+    pea = {"shape": "sphere", "size": 0.005, "center": [0, 0, 0.37]}
+    case = NO_LOADS | WHEELS | {"radius": 6750e3, "inclination": 39, "activity": "high"}
+    case |= dict.fromkeys(("rho", "wind", "pointing_error", "center_of_mass_uncertainty"))
+    wings_first = case | {"modes": [{"pointing": "nadir", "yaw": 90}]}
+
+    exact = run(wings_first | {"parts": parts}).sweep
+    tabulated = run(wings_first | {"parts": [*parts, pea]}).demands
+    wings_aside = run(case | {"parts": [*parts, pea]})
+
+    assert_covers(tabulated["holding_torque"], exact.wheel_torque.value, within=1.3)
+    assert_covers(tabulated["holding_momentum"], exact.wheel_momentum.value, within=1.4)
+    assert wings_aside.cells["search_allowance"] == 1.05
+
+
 def test_a_slew_turns_the_momentum_that_the_wheels_already_hold():
     """Euler's equation for the wheels, in a slew about x with an orbit's momentum about y."""
     angle, duration, moment, torque = np.pi / 2, 60, NO_LOADS["i_xx"], 1e-3

@@ -43,6 +43,14 @@ def test_only_the_lever_along_the_axis_is_left_and_a_drift_agrees():
     assert_allclose(drift.time_to_angle, budget.sizing["time_to_drift"], rtol=0.05)
 
 
+def test_the_torque_that_holds_the_axis_keeps_its_allowance_beside_a_slew():
+    ball = {"shape": "sphere", "size": [2], "material": "absorber", "center": [0.7, 0, 0.5]}
+    fields = spinner(parts=[ball], pointing_error=0.05, i_xx=119, i_yy=119)
+    demands = torquebudget.run(fields | {"slews": [{"angle": 90, "duration": 6000}]}).demands
+    torque = SOLAR_PRESSURE_1AU_PA / 0.9833**2 * np.pi * 0.5  # at perihelion
+    assert_allclose(demands["spin_thrust"] - demands["spin_slew_torque"], 1.05 * torque, rtol=0.02)
+
+
 def test_wheels_do_not_hold_the_spin_and_torquers_hold_the_axis_all_the_same():
     spinning = torquebudget.run(worked(modes=[SPIN]))
     plain = torquebudget.run(worked())

@@ -13,7 +13,7 @@ from scipy.spatial.transform import Rotation
 import torquebudget
 from support import missions, office, referee
 from support.cases import worked
-from torquebudget.analysis.budget.figures import SEARCH_ALLOWANCE
+from torquebudget.analysis.budget.allowance import SEARCH_ALLOWANCE
 from torquebudget.analysis.flight.mission import mission_of
 from torquebudget.analysis.flight.modes import IMPLIED, covered_modes
 from torquebudget.analysis.flight.spacecraft import spacecraft_of

@@ -6,7 +6,7 @@ from support.evolution import shortfalls
 from support.spacecraft import varied_case
 from support.validation import Comparison
 from torquebudget import load_case
-from torquebudget.analysis.budget.figures import SEARCH_ALLOWANCE
+from torquebudget.analysis.budget.allowance import SEARCH_ALLOWANCE
 
 
 @pytest.mark.parametrize("seed", [101, 105])

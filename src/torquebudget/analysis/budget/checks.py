@@ -143,7 +143,15 @@ def _limits_of_the_worst_case(case: Case, cells: Cells) -> Iterator[Check]:
 
 
 def _actuators(case: Case, cells: Cells) -> Iterator[Check]:
-    if cells["torquers_hold"] and case.body.field:
+    field = case.body.field
+    is_far_out = field is not None and cells["b_field_min_si"] < field.storm_t
+    if is_far_out and cells["torquers_dump"] and cells["has_wheels"]:
+        yield Check(
+            "note",
+            "This far out, a storm can turn the field or briefly cancel it. The torquers are sized "
+            "for half of the Earth's own field, and their controller must use a magnetometer.",
+        )
+    if cells["torquers_hold"] and field:
         yield Check(
             "note",
             "With no wheels, the torquers must hold the peak torque themselves. They give no "
@@ -167,5 +175,5 @@ def _actuators(case: Case, cells: Cells) -> Iterator[Check]:
         yield Check(
             "note",
             "No torquers or thrusters are given, so something else is taken to empty the wheels at "
-            "once at each dump." + " Torquers would need larger wheels." * bool(case.body.field),
+            "once at each dump." + " Torquers would need larger wheels." * bool(field),
         )

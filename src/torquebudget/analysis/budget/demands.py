@@ -112,9 +112,21 @@ def torquer_share(
     return body_has_field * torquer_factor * torquer_duty_si
 
 
+@step("A storm can leave the torquers with no field, and nothing else holds attitude (1)")
+def storm_defeats_torquers(
+    torquers_hold: Numeric,
+    torquers_dump: Numeric,
+    b_field_min_si: Numeric,
+    least_holding_field: Numeric,
+) -> Numeric:
+    return torquers_hold * torquers_dump * (b_field_min_si < least_holding_field)
+
+
 @step("What each A m2 of torquer rating gives")
-def torquer_authority(torquer_share: Numeric, torquer_scale: Numeric) -> Numeric:
-    return torquer_share * torquer_scale
+def torquer_authority(
+    torquer_share: Numeric, torquer_scale: Numeric, storm_defeats_torquers: Numeric
+) -> Numeric:
+    return (1 - storm_defeats_torquers) * torquer_share * torquer_scale
 
 
 def _array_authority(

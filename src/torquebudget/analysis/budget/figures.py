@@ -9,6 +9,7 @@ import numpy as np
 from torquebudget.analysis.actuators.arrays import torquer_array, wheel_array
 from torquebudget.analysis.actuators.torquers import DUMP_GAIN, HEADROOM
 from torquebudget.analysis.actuators.wheels import capacity, capacity_one_failed
+from torquebudget.analysis.budget.allowance import SEARCH_ALLOWANCE, search_allowance
 from torquebudget.analysis.budget.bias import bias_figures
 from torquebudget.analysis.budget.burns import burn_figures
 from torquebudget.analysis.budget.demands import DEMANDS
@@ -16,7 +17,7 @@ from torquebudget.analysis.budget.dumping import DECAY, OUTCOMES, OVER_A_MISSION
 from torquebudget.analysis.budget.margins import MARGINS
 from torquebudget.analysis.budget.sharing import KINDS, STATES, cannot_trade, usable_faces
 from torquebudget.analysis.budget.slews import Turn, slew_figures
-from torquebudget.analysis.budget.spin import spin_figures
+from torquebudget.analysis.budget.spin import spin_figures, spins_of
 from torquebudget.analysis.budget.worst_case import WORST_CASE
 from torquebudget.analysis.flight.inputs import Inputs
 from torquebudget.analysis.flight.modes import covered_modes
@@ -37,12 +38,6 @@ class Figure(NamedTuple):
     absent: Any = BLANK  # its value for a case that has no such thing
 
 
-# It covers the most that the search has been seen to miss, with room for rarer cases than those
-# tried. scripts/shortfall.py measures that, against differential evolution.
-SEARCH_ALLOWANCE = 1.05
-# The sweep leaves out a neighbour's shadow, which has been seen to add up to 8 % to the momentum.
-SHADED_ALLOWANCE = 1.12
-
 # The sweep's demands, by their names in `Sweep`.
 SWEPT = {
     "peak_torque": Figure("Sweep: peak disturbance", "N m"),
@@ -61,6 +56,7 @@ FIGURES = {
     "body_albedo": Figure("The share of sunlight that the planet returns at once"),
     "body_infrared": Figure("The pressure of the planet's heat at its surface", "Pa"),
     "body_has_field": Figure("There is a magnetic field for torquers to push against (1)"),
+    "least_holding_field": Figure("Torquers alone can hold attitude down to a field of", "T", 0),
     "cruising": Figure("The spacecraft is in cruise (1)"),
     "radiation_off": Figure("Radiation pressure is switched off (1)"),
     "earth_is_covered": Figure("Planet radiation is off, or in the solar term (1)"),
@@ -194,6 +190,7 @@ def figures(inputs: Inputs, sweep: "Sweep | None") -> dict[str, Any]:
     """Where the inputs hold arrays, so may these."""
     case = inputs.case
     found = _ABSENT | _environment(inputs) | array_figures(case) | _manoeuvres(inputs)
+    found["search_allowance"] = search_allowance(case, sweep)
     found |= spin_figures(case, inputs.typed, sweep)
     found |= turn_figures(inputs, [Turn(case, inputs.values, slew) for slew in case.slews])
     found |= _swept(inputs, sweep) if sweep else {}
@@ -220,13 +217,21 @@ def _environment(inputs: Inputs) -> dict[str, Any]:
         "body_spin": body.spin_rate,
         "body_albedo": body.albedo + body.reradiated,
         "body_infrared": body.infrared_pa,
-        "search_allowance": SHADED_ALLOWANCE if body.neighbour else SEARCH_ALLOWANCE,
         "body_has_field": int(body.field is not None),
+        "least_holding_field": _least_holding_field(case),
         "cruising": int(not body.has_orbits),
         "radiation_off": int(not case.srp_enabled),
         "earth_is_covered": 1 * (is_off | is_derived),
         "body_torque_size": math.hypot(*case.body_torque),
     }
+
+
+def _least_holding_field(case: Case) -> float:
+    """Where a storm leaves less than it takes, a greater one leaves none. A spinner can wait."""
+    always_spins = len(spins_of(case)) == len(case.modes)
+    if case.body.field is None or always_spins:
+        return 0.0
+    return case.body.field.storm_t
 
 
 def array_figures(case: Case) -> dict[str, float]:

@@ -78,8 +78,15 @@ def spin_slew_torque(
 
 
 @HOLDING.step("Torque of thrusters that hold and slew the spin axis", "N m")
-def spin_thrust(spin_momentum: Numeric, spin_torque: Numeric, spin_slew_torque: Numeric) -> Numeric:
-    return choose(given(spin_momentum), spin_torque + spin_slew_torque, 0)
+def spin_thrust(
+    spin_momentum: Numeric,
+    spin_torque: Numeric,
+    search_allowance: Numeric,
+    peak_disturbance: Numeric,
+    spin_slew_torque: Numeric,
+) -> Numeric:
+    to_hold = np.minimum(search_allowance * spin_torque, peak_disturbance)
+    return choose(given(spin_momentum), to_hold + spin_slew_torque, 0)
 
 
 @HOLDING.step("Dipole that holds and slews the spin axis", "A m2")

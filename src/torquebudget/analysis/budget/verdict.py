@@ -60,9 +60,11 @@ def flat_array() -> str:
 
 
 @step("Why the torquers give nothing, if so")
-def idle_torquers(body_has_field: float, flat_array: str) -> str:
+def idle_torquers(body_has_field: float, storm_defeats_torquers: float, flat_array: str) -> str:
+    cancelled = "A storm can cancel the field this far out. Give wheels or thrusters"
+    in_field = cancelled if storm_defeats_torquers == 1 else flat_array
     no_field = "There is no usable magnetic field here. Give thrusters in place of torquers"
-    return flat_array if body_has_field == 1 else no_field
+    return in_field if body_has_field == 1 else no_field
 
 
 def _reason(gain: float, why_nothing: str, enveloped: float, of_mission: str, here: str) -> str:
