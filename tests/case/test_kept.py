@@ -20,6 +20,7 @@ from torquebudget.case.model import FIELDS, TABLES
 from torquebudget.core.resources import EXAMPLE_CASES
 from torquebudget.environment.clock import seconds_of
 from torquebudget.output.cache import digest
+from torquebudget.workbook import what_if
 from torquebudget.workbook.budget import budget_workbook
 from torquebudget.workbook.template import SHIPPED, Template
 
@@ -135,6 +136,8 @@ def test_a_template_that_was_prepared_in_an_earlier_run_gives_the_same_file(tmp_
     written()
     assert written(**other_shape) == expected[1]
     monkeypatch.delattr(Template, "_prepare")
+    monkeypatch.setattr(Template, "_surveyed", None)
+    monkeypatch.delattr(what_if, "_plan")
     assert written(wheel_torque=0.3) == expected[0]
 
 

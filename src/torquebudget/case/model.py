@@ -555,6 +555,7 @@ Phase: Any = make_dataclass(
     "Phase",
     [(name, Annotated[Any, replace(FIELDS[name], group="")], None) for name in PHASE_FIELDS],
     bases=(tables.PhaseHead,),
+    namespace={"__doc__": "A row of the phases table, which may override any of these fields."},
     frozen=True,
     kw_only=True,
     repr=False,

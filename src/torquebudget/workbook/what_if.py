@@ -3,7 +3,7 @@
 Each case has its own steps, so they read one another by address and not by name.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from torquebudget.case.model import FIELDS, TABLES
 from torquebudget.formulas.lookups import Table
 from torquebudget.formulas.spelling import literal
 from torquebudget.formulas.steps import Step
+from torquebudget.output.cache import remembered
 from torquebudget.workbook.template import Content, Template
 from torquebudget.workbook.tripwires import changed, rewritten_addresses, summed
 from torquebudget.xlsx.addresses import Area, Cell, quoted_sheet
@@ -70,11 +71,15 @@ def put_what_if(content: Content, what: WhatIf, budget: Budget, template: Templa
             content.lists[f"{table}_list"] = [*rows, [None] * len(rows[0])]
     tables = _laid_out(tuple(what.tables), template)
     content.lists |= tables.lists
-    key = template, tables.shape, repr([(s.name, s.label, s.body, s.arguments) for s in what.steps])
+    steps = repr([(s.name, s.label, s.unit, _home(s.body), s.arguments) for s in what.steps])
+    key = template, tables.shape, steps
     if key not in _PLANS:
         if len(_PLANS) >= _MOST_PLANS:
             _PLANS.clear()
-        _PLANS[key] = _plan(what, tables, template)
+        _PLANS[key] = remembered(  # spelling the formulas means parsing the steps' source
+            lambda: (template.data, tables.shape, steps, list(what.entries)),
+            lambda: _plan(what, tables, template),
+        )
     plan = _PLANS[key]
     values = [
         _plain(what.values[source] if isinstance(source, int) else budget.cells[source])
@@ -96,6 +101,11 @@ def entry_cell(entry: Entry, template: Template) -> Cell:
     first = template.names[f"{entry.table}_list"].first
     column = list(fields_of(TABLES[entry.table])).index(entry.column)
     return Cell(first.sheet, first.row + entry.row, first.column + column)
+
+
+def _home(body: Callable[..., Any]) -> tuple[str, int]:
+    """What tells a step's function from every other, in any process."""
+    return body.__module__, body.__code__.co_firstlineno
 
 
 def _plain(value: Any) -> Any:

@@ -149,8 +149,9 @@ def moved(span: Span, orbit: Orbit, keeps_local_time: bool = False) -> tuple[Cas
 
 def _once(column: Numeric) -> Numeric:
     """The one value that all the rows have, or else the column."""
-    distinct = np.unique(column)
-    return distinct[0] if len(distinct) == 1 else column
+    first = np.ravel(column)[0]
+    is_alike = np.all(column == first) if given(first) else not np.any(given(column))
+    return first if is_alike else column
 
 
 def _time_falling(stage: Stage) -> float:

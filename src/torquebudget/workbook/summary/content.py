@@ -143,7 +143,7 @@ def _put_momentum(content: Content, budget: Budget) -> None:
         return
     orbit = driving.sweep.driving_orbit
     rows = np.column_stack([orbit.time / 60, orbit.wheel_momentum, norm(orbit.wheel_momentum)])
-    kept = np.unique(np.linspace(0, len(rows) - 1, MOMENTUM_ROWS).round().astype(int))
+    kept = np.linspace(0, len(rows) - 1, min(MOMENTUM_ROWS, len(rows))).round().astype(int)
     required = budget.cells["wheel_momentum_required"]
     is_drawn = required < HIGHEST_DEMAND_DRAWN * rows[:, -1].max()
     demand = Formula("wheel_momentum_required", required) if is_drawn else None

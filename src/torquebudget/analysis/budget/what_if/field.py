@@ -44,7 +44,7 @@ def _field_table(body: Body, perigees: Reach, apogees: Reach, first: float, last
     latitudes = np.linspace(0, np.pi / 2, 9001)
     ends = np.array(perigees.low), np.array(apogees.low)
     steps = np.diff(field_bounds(*ends, latitudes, first, last, body)).any(axis=0)
-    edges = np.unique([0.0, *latitudes[:-1][steps], np.pi / 2])
+    edges = np.array(sorted({0.0, *latitudes[:-1][steps], np.pi / 2}))
     radii = (np.geomspace(*reach, SAMPLES + 1) for reach in (perigees, apogees))
     reached = np.append(edges[1:], edges[-1])[:, None]
     strongest, weakest = field_bounds(next(radii), next(radii), reached, first, last, body)
