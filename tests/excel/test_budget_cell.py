@@ -10,6 +10,7 @@ from support.com_stand_in import OMITTED, com_error
 from torquebudget.core.resources import EXAMPLE_CASES
 from torquebudget.excel import budget_cell
 from torquebudget.excel.evaluate import evaluator
+from torquebudget.readers import mass_report
 from torquebudget.studies import single
 
 NUM, VALUE, NOT_AVAILABLE = "#NUM! (2036) ", "#VALUE! (2015) ", "#N/A (2042) "
@@ -128,6 +129,27 @@ def test_a_change_to_a_file_that_the_case_names_is_noticed(book, runs):
     assert len(runs) == 1
     report.write_text("no report")
     assert "m.txt" in here(book, rows, "gravity_gradient")
+
+
+@pytest.mark.parametrize("is_in_a_file", [True, False])
+def test_a_change_just_after_a_named_file_is_read_is_noticed(book, monkeypatch, is_in_a_file):
+    rows = (*(row for row in ROWS if "i_" not in str(row[0])), ("mass_properties", "m.txt", None))
+    book.with_name("c.yaml").write_text(
+        "altitude: 400 km\nsolar_area: 1\nsolar_lever: 0.1\ndrag_area: 1\ndrag_lever: 0.1\n"
+        "drag_cd: 2.2\nmass_properties: m.txt"
+    )
+    report = shutil.copy(EXAMPLE_CASES / "imager" / "mass.txt", book.with_name("m.txt"))
+    read = mass_report.read_mass_report
+
+    def read_and_spoil(path):
+        found = read(path)
+        report.write_text("no report")
+        return found
+
+    monkeypatch.setattr(mass_report, "read_mass_report", read_and_spoil)
+    case = "c.yaml" if is_in_a_file else rows
+    assert here(book, case, "gravity_gradient") > 0
+    assert "m.txt" in here(book, case, "gravity_gradient")
 
 
 def test_true_is_not_taken_for_a_remembered_one(book, runs):

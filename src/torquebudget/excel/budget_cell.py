@@ -95,9 +95,8 @@ def _results(source: Rows, overrides: Rows, workbook: str) -> dict[str, Any]:
 
 def _run(source: Rows, overrides: Rows, workbook: str) -> _Run:
     from torquebudget.case.build import build_case
-    from torquebudget.case.files import named_files
     from torquebudget.readers.attachments import attacher
-    from torquebudget.readers.case_file import load_case
+    from torquebudget.readers.case_file import case_in_file
     from torquebudget.studies.single import run
 
     def laid_over(base: "Case | None", name: str, rows: Rows, complete: bool) -> "Case":
@@ -105,20 +104,23 @@ def _run(source: Rows, overrides: Rows, workbook: str) -> _Run:
         return build_case(entries, attach, origin=origin, base=base, complete=complete)
 
     def attach(typed: Path, *more: Any) -> Any:
-        return attacher(_folder_for(typed, workbook))(typed, *more)
+        return attacher(_folder_for(typed, workbook), before_opening=watch)(typed, *more)
+
+    def watch(path: Path) -> None:
+        """Before the file is read, so that an edit during the run shows at the next call."""
+        files.setdefault(path, _state(path))
 
     files: dict[Path, object] = {}
     if len(source) == len(source[0]) == 1:
         require_filled("case_given", source[0][0])
         typed = Path(str(source[0][0]).strip())
         path = _folder_for(typed, workbook) / typed
-        files[path] = _state(path)
-        case = load_case(path, complete=not overrides)
+        watch(path)
+        case = case_in_file(path, None, not overrides, watch)
     else:
         case = laid_over(None, "case_given", source, complete=not overrides)
     if overrides:
         case = laid_over(case, "overrides", overrides, complete=True)
-    files |= {Path(file.path): _state(Path(file.path)) for _, file in named_files(case)}
     found = run(case)
     return _Run(dict(_flattened("", found.to_dict() | {"passes": found.passes})), files)
 

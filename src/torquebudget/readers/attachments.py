@@ -4,7 +4,7 @@ import functools
 import hashlib
 import os
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -21,11 +21,16 @@ from torquebudget.readers.carried import NOTHING_CARRIED, Carried
 from torquebudget.readers.file_kinds import KINDS
 from torquebudget.readers.text import read_bytes
 
+BeforeOpening = Callable[[Path], object]
 
-def attacher(folder: Path, carried: Carried = NOTHING_CARRIED) -> Attach:
+
+def attacher(
+    folder: Path, carried: Carried = NOTHING_CARRIED, before_opening: BeforeOpening | None = None
+) -> Attach:
     """Opens the files that cases in ``folder`` name, each only once.
 
     Where there is no such file, the copy that a budget workbook has ``carried`` serves.
+    ``before_opening`` is told of each file on this computer before it is looked for.
     """
 
     @functools.cache
@@ -58,6 +63,8 @@ def attacher(folder: Path, carried: Carried = NOTHING_CARRIED) -> Attach:
     def opened(typed: Path, *read_as: str) -> Attachment:
         path = folder / typed
         is_remote = path.as_posix().startswith("//") and not folder.as_posix().startswith("//")
+        if before_opening and not is_remote:
+            before_opening(path)
         if not is_remote and os.path.lexists(on_disk(path)):
             file = from_disk(typed, *read_as)
             return replace(file, read_as=read_as, checks=carried.checks_on_disk(typed, file.digest))

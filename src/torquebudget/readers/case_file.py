@@ -9,7 +9,7 @@ from torquebudget.case.build import build_case, overlaid
 from torquebudget.case.model import Case
 from torquebudget.core.errors import InputError
 from torquebudget.core.paths import legible
-from torquebudget.readers.attachments import attacher
+from torquebudget.readers.attachments import BeforeOpening, attacher
 from torquebudget.readers.carried import NOTHING_CARRIED, Carried
 from torquebudget.readers.grid import SPREADSHEET_SUFFIXES
 from torquebudget.readers.nested import mapping_entries, yaml_entries
@@ -35,7 +35,14 @@ def load_case(
         return source if under is None else overlaid(under, source)
     if isinstance(source, Mapping):
         return build_case(mapping_entries(source), attacher(Path()), base=under, complete=complete)
-    path, decimal, carried = Path(source), "", NOTHING_CARRIED
+    return case_in_file(Path(source), under, complete)
+
+
+def case_in_file(
+    path: Path, base: Case | None, complete: bool, before_opening: BeforeOpening | None = None
+) -> Case:
+    """``before_opening`` is told of each file that the case names: see `attacher`."""
+    decimal, carried = "", NOTHING_CARRIED
     if path.suffix.lower() in SPREADSHEET_SUFFIXES:
         from torquebudget.readers.case_workbook import case_sheets, workbook_entries
         from torquebudget.readers.stored import parcels
@@ -49,10 +56,10 @@ def load_case(
         raise InputError(f"{path}: a case is a .yaml or an .xlsx file.{advice}")
     return build_case(
         entries,
-        attacher(path.parent, carried),
+        attacher(path.parent, carried, before_opening),
         origin=str(path),
         name=legible(path.stem),
         decimal=decimal,
-        base=under,
+        base=base,
         complete=complete,
     )
