@@ -35,8 +35,8 @@ def panels(
 ) -> None:
     """Print the force and torque on a case's parts at one attitude, and each part's share.
 
-    Sunlight is that at 1 AU. Torque is about the centre of mass. Either --sun or --velocity may be
-    left out.
+    Sunlight is that at the central body's mean distance from the Sun, or at a cruise's nearest.
+    Torque is about the centre of mass. Either --sun or --velocity may be left out.
     """
     from torquebudget.analysis.flight import panels as analysis
     from torquebudget.case.kinds import Direction, Kind, Number, Numbers
