@@ -216,7 +216,7 @@ def test_air_is_nitrogen_low_down_oxygen_at_400_km_and_absent_far_out():
 
 def test_density_is_in_si_and_the_indices_are_used_as_given():
     (expected,) = fault("units", "g/cm3")[1]
-    found = air_density(400e3, 0, -70, at("2023-06-21T08:03:20"), Activity("typed", 150, 150, 4))
+    found = air_density(400e3, 0, -70, at("2023-06-21T08:03:20"), np.array([150, 150, 4]))
     assert_allclose(found, expected, rtol=1e-4)
 
 
@@ -244,7 +244,8 @@ def test_conditions_turn_the_field_and_the_air_with_the_earth():
     assert_allclose(norm(met.field) * 1e9, norm(field), atol=0.5)
     towards_east = turn.T @ [-np.sin(longitude), np.cos(longitude), 0]
     assert_allclose(met.field @ towards_east * 1e9, field[0], atol=0.5)
-    assert_allclose(met.density, air_density(height, north, east, time, LEVELS["low"]), rtol=1e-4)
+    low = np.array(LEVELS["low"].indices)
+    assert_allclose(met.density, air_density(height, north, east, time, low), rtol=1e-4)
 
 
 @pytest.mark.parametrize(("shadow", "seconds"), [("conical", 2 * 8.2), ("cylindrical", 0)])

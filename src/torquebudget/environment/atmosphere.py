@@ -17,6 +17,7 @@ CEILING_M = 5_000e3  # above this the air pushes a thousand times less than sunl
 _LEAST_SPEED_RATIO = 0.5  # no orbit is this slow below the ceiling
 BOLTZMANN = 1.380649e-23  # J/K
 _DENSITY, _SPECIES, _TEMPERATURE = 0, slice(1, 9), 10  # columns of pymsis's result
+_EACH_SPECIES = np.ones(8)  # a product with it sums short rows faster than `sum` does
 
 
 class Air(NamedTuple):
@@ -56,31 +57,45 @@ def speed_ratio(air_speed: ArrayLike, thermal_speed: Array) -> Array:
 
 def vacuum(shape: tuple[int, ...]) -> Air:
     """No air. The temperature and mass are those of hot hydrogen, to keep ratios finite."""
-    return Air(np.zeros(shape), np.full(shape, 1000.0), np.full(shape, 1.67e-27))
+    air = Air(np.zeros(shape), np.empty(shape), np.empty(shape))
+    air.temperature.fill(1000.0)
+    air.molecular_mass.fill(1.67e-27)
+    return air
 
 
 def air_at(
     time: ArrayLike, longitude: ArrayLike, latitude: ArrayLike, height: ArrayLike, indices: Array
 ) -> Air:
     """The air at geodetic places. ``indices`` is ``(..., 3)``: F10.7, its mean, and Ap."""
-    columns = np.broadcast_arrays(time, longitude, latitude, height, *np.moveaxis(indices, -1, 0))
+    return air_at_degrees(time, np.degrees(longitude), np.degrees(latitude), height, indices)
+
+
+def air_at_degrees(
+    time: ArrayLike, east_deg: ArrayLike, north_deg: ArrayLike, height: ArrayLike, indices: Array
+) -> Air:
+    """As `air_at`, with the angles in the model's own unit."""
+    given = time, east_deg, north_deg, height, indices[..., 0], indices[..., 1], indices[..., 2]
+    columns = np.empty((len(given), *np.broadcast(*given).shape))
+    for number, values in enumerate(given):
+        columns[number] = values
     inside = columns[3] <= CEILING_M
     air = vacuum(inside.shape)
-    if not inside.any():
+    when, east, north, up, f107, f107a, ap = columns[:, inside]
+    if not len(when):
         return air
 
     import pymsis
 
-    when, east, north, up, f107, f107a, ap = (column[inside] for column in columns)
-    place = np.degrees(east), np.degrees(north), up / 1e3
+    place = east, north, up / 1e3
     result = pymsis.calculate(datetimes_of(when), *place, f107, f107a, ap[:, None], version=0)
     density, temperature = result[:, _DENSITY].astype(float), result[:, _TEMPERATURE]
-    if not (np.all(density > 0) and np.all(temperature > 0) and np.isfinite(density).all()):
+    is_sound = (np.minimum(density, temperature) > 0) & np.isfinite(density)
+    if np.count_nonzero(is_sound) < len(is_sound):
         raise InputError(
             "NRLMSISE-00 breaks down at this height with these solar indices. "
             "Give a lower Ap, or name an activity: low, mean or high."
         )
     air.density[inside] = density
     air.temperature[inside] = temperature
-    air.molecular_mass[inside] = density / (result[:, _SPECIES] @ np.ones(8))
+    air.molecular_mass[inside] = density / (result[:, _SPECIES] @ _EACH_SPECIES)
     return air

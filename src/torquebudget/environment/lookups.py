@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from torquebudget.core.constants import WGS84_FLATTENING, WGS84_RADIUS_M
-from torquebudget.core.frames import Array, norm
-from torquebudget.environment.activity import Activity
-from torquebudget.environment.atmosphere import air_at
+from torquebudget.core.frames import Array
+from torquebudget.core.quantity import Numeric
+from torquebudget.environment.atmosphere import air_at_degrees
 from torquebudget.environment.field import field_fixed
 
 
@@ -20,18 +20,19 @@ def air_density(
     latitude_deg: ArrayLike,
     longitude_deg: ArrayLike,
     time: ArrayLike,
-    activity: Activity,
+    indices: Array,
 ) -> Array:
-    """NRLMSISE-00's density, in kg/m3."""
-    place = np.radians(longitude_deg), np.radians(latitude_deg), height_m
-    return air_at(time, *place, np.array(activity.indices)).density
+    """NRLMSISE-00's density, in kg/m3, at solar ``indices``: see `air_at`."""
+    return air_at_degrees(time, longitude_deg, latitude_deg, height_m, indices).density
 
 
 def field_strength(
-    height_m: ArrayLike, latitude_deg: ArrayLike, longitude_deg: ArrayLike, time: ArrayLike
-) -> Array:
+    height_m: Numeric, latitude_deg: Numeric, longitude_deg: Numeric, time: Numeric
+) -> Numeric:
     """IGRF-14's strength, in tesla."""
-    *place, times = np.broadcast_arrays(
-        np.radians(longitude_deg), np.radians(latitude_deg), height_m, time
-    )
-    return norm(field_fixed(erfa.gd2gce(WGS84_RADIUS_M, WGS84_FLATTENING, *place), times))
+    heights = height_m + 0 * time  # a place for each time
+    place = np.radians(longitude_deg), np.radians(latitude_deg), heights
+    # The wrapper of this function takes longer than the function, to check a constant ellipsoid.
+    position, _ = erfa.ufunc.gd2gce(WGS84_RADIUS_M, WGS84_FLATTENING, *place)
+    field = field_fixed(position, time)
+    return np.sqrt(np.vecdot(field, field))

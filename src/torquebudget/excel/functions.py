@@ -5,14 +5,31 @@ from inspect import Parameter, Signature
 from typing import Any
 
 import xlwings as xw
+from xlwings.conversion import RawValueAccessor
 
 from torquebudget.excel.describe import cell_functions
 from torquebudget.excel.evaluate import asks_for_workbook, evaluator
 from torquebudget.relations import Relation
 
 
+class _Raw(RawValueAccessor):  # type: ignore[misc]
+    """Values pass raw: xlwings' converters would make a blank and an error both into None.
+
+    xlwings would build these same two pipelines anew for every argument and result.
+    """
+
+    _READER, _WRITER = RawValueAccessor.reader({}), RawValueAccessor.writer({})
+
+    @classmethod
+    def reader(cls, options: Any) -> Any:
+        return cls._READER
+
+    @classmethod
+    def writer(cls, options: Any) -> Any:
+        return cls._WRITER
+
+
 def _for_xlwings(function: Relation[..., Any]) -> Callable[..., Any]:
-    """Values pass raw: xlwings' converters would make a blank and an error both into None."""
     udf = evaluator(function)
     kind = Parameter.POSITIONAL_OR_KEYWORD
     parameters = [
@@ -23,8 +40,8 @@ def _for_xlwings(function: Relation[..., Any]) -> Callable[..., Any]:
     udf.__name__, udf.__doc__ = function.cell_name, function.summary
     udf.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     for parameter in parameters:
-        xw.arg(parameter.name, "raw")(udf)
-    xw.ret("raw")(udf)
+        xw.arg(parameter.name, _Raw)(udf)
+    xw.ret(_Raw)(udf)
     return udf
 
 

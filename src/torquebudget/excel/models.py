@@ -6,7 +6,7 @@ at fault.
 """
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
@@ -64,10 +64,27 @@ def _by_group(work: Callable[..., Numeric], *keys: Numeric) -> Numeric:
     return result
 
 
+def _for_each(names: Numeric, figures: Callable[[str], Sequence[float]]) -> Numeric:
+    """The figures of one name; or a row of them for each of an array of names."""
+    if isinstance(names, str):
+        return np.array(figures(names))
+    rows = {name: figures(name) for name in set(names)}
+    return np.array([rows[name] for name in names])
+
+
+def _indices(activity: str) -> Any:
+    return levels()[activity].indices
+
+
 def _clock(date_utc: Numeric) -> Numeric:
+    return _day_zero_s() + date_utc * DAY_S
+
+
+@cache
+def _day_zero_s() -> float:
     from torquebudget.environment.clock import seconds_of
 
-    return seconds_of(moment(0)) + date_utc * DAY_S
+    return seconds_of(moment(0))
 
 
 _IN_METRES = "Give it in metres: 400 km is 400000."
@@ -122,13 +139,8 @@ def air_density(
     """Density of the air at one place and time, from NRLMSISE-00. For a budget, use MAX_DENSITY."""
     from torquebudget.environment import lookups
 
-    time = _clock(date_utc)
-
-    def density(chosen: Any, level: str) -> Numeric:
-        place = height_m[chosen], latitude_deg[chosen], longitude_deg[chosen]
-        return lookups.air_density(*place, time[chosen], levels()[level])
-
-    return _by_group(density, activity)
+    place = height_m, latitude_deg, longitude_deg
+    return lookups.air_density(*place, _clock(date_utc), _for_each(activity, _indices))
 
 
 @model("FIELD_STRENGTH")
@@ -244,10 +256,14 @@ def material_fractions(material: Preset) -> Annotated[dict[str, Numeric], FRACTI
     """The shares of sunlight that a new preset material absorbs, mirrors and scatters."""
     from torquebudget.surfaces.materials import PRESETS
 
-    names = material.tolist() if isinstance(material, np.ndarray) else [material]
-    if any(PRESETS[name].cannonball is not None for name in set(names)):
-        raise InputError("A cannonball has a coefficient and no shares. Give PANEL_SRP its name.")
-    shares = np.array([PRESETS[name].solar for name in names])
+    def solar(name: str) -> Sequence[float]:
+        if PRESETS[name].cannonball is not None:
+            raise InputError(
+                "A cannonball has a coefficient and no shares. Give PANEL_SRP its name."
+            )
+        return PRESETS[name].solar
+
+    shares = _for_each(material, solar)
     return dict(zip(FRACTION_ROWS, shares.T, strict=True))
 
 
