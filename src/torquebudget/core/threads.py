@@ -4,18 +4,35 @@ NumPy and the kernels let go of Python's lock while they run, which is most of a
 second thread pays, and a third would mostly wait.
 """
 
+import math
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Rows: TypeAlias = NDArray[np.intp]
 
 # A study's workers have this variable set, since each of them already has a core.
 HAS_SECOND_CORE = os.cpu_count() != 1 and os.environ.get("OMP_NUM_THREADS") != "1"
 _spare_core = threading.Semaphore(int(HAS_SECOND_CORE))
+
+
+def even_parts(rows: Rows, most: int) -> list[Rows]:
+    """As few equal runs of rows as have no more than ``most`` in each."""
+    return np.array_split(rows, math.ceil(len(rows) / max(most, 1))) if len(rows) else []
+
+
+def shares(rows: Rows, most: int, worth_sharing: int) -> list[Rows]:
+    """Likewise, but an even number of runs, unless the rows are too few for two threads."""
+    count = len(even_parts(rows, most))
+    count += count % 2 == 1 and len(rows) > max(worth_sharing, count)
+    return np.array_split(rows, count) if count else []
 
 
 def shared_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

@@ -101,16 +101,20 @@ class Table:
         corners = len(self._shape) + 1, len(directions)
         nodes, shares = np.empty(corners, dtype=np.int64), np.empty(corners, dtype=np.float32)
         _simplices(directions, turns, blend.sheet, self._steps, self._turn_steps, nodes, shares)
-        with self._lock:
-            rows = self._index.take(nodes)
-            if rows.min(initial=NOTHING) == UNKNOWN:
-                gaps = np.flatnonzero(rows == UNKNOWN)
-                wanted = nodes.take(gaps)
-                unknown = _without_repeats(np.sort(_without_repeats(wanted)))
-                for start in range(0, len(unknown), NODES_AT_ONCE):
-                    self._store(unknown[start : start + NODES_AT_ONCE])
-                rows.put(gaps, self._index.take(wanted))
+        rows = np.empty(corners, dtype=np.int32)
+        if _look_up(self._index, nodes.reshape(-1), rows.reshape(-1)):
+            gaps = np.flatnonzero(rows == UNKNOWN)
+            wanted = nodes.take(gaps)
+            self._fill_in(_without_repeats(np.sort(_without_repeats(wanted))))
+            rows.put(gaps, self._index.take(wanted))
         _add_rows(self._rows, rows, shares, blend.first, blend.weights, out)
+
+    def _fill_in(self, nodes: Indices) -> None:
+        """Readers take no lock, so a row is stored before the index points to it."""
+        with self._lock:
+            nodes = nodes[self._index[nodes] == UNKNOWN]  # another thread may have had the lock
+            for start in range(0, len(nodes), NODES_AT_ONCE):
+                self._store(nodes[start : start + NODES_AT_ONCE])
 
     def _store(self, nodes: Indices) -> None:
         sheet, *places, number = np.array(np.unravel_index(nodes, self._shape))
@@ -179,6 +183,16 @@ def _simplices(
                 node[corner + 1, q] += node[corner, q]
                 share[corner, q] -= share[corner + 1, q]
             node[corner, q] = node[corner, q] if share[corner, q] > 1e-9 else UNUSED
+
+
+@vector_kernel
+def _look_up(index: NDArray[np.int32], nodes: Indices, rows: NDArray[np.int32]) -> bool:
+    """Write each node's row, and return whether any is unknown."""
+    least = NOTHING
+    for q in range(len(nodes)):
+        rows[q] = index[nodes[q]]
+        least = min(least, rows[q])
+    return least == UNKNOWN
 
 
 @inlined

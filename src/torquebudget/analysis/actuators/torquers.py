@@ -7,10 +7,13 @@ Fields are in tesla and inertial axes, with shape ``(..., samples, 3)``; ``dt`` 
 each sample stands for.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from torquebudget.core.frames import Array, dot, norm
+from torquebudget.core.compiled import rows, vector_kernel
+from torquebudget.core.frames import Array, norm, unit
 from torquebudget.core.quantity import Numeric
 
 # The law that the sizing assumes. It asks for a torque against the momentum across the field: that
@@ -31,23 +34,8 @@ def dumping_dipole(secular_eci: ArrayLike, field_eci: ArrayLike, dt: ArrayLike) 
     All of the momentum must go, not only its part along one axis. So the dipole is the largest,
     over u, of ``u . H / integral |u x B| dt``. It is infinite if the field never leaves one line.
     """
-    momentum, field = np.asarray(secular_eci, dtype=float), np.asarray(field_eci, dtype=float)
-    size = norm(momentum)
-    along = np.where(size[..., None] > 0, momentum, 1.0)
-    along = along / norm(along)[..., None]
-    squares, steps = _cross_squares(field), np.asarray(dt, dtype=float)
-    softening = SOFTENING * dot(field, field)
-
-    # With u . along = 1, the integral is convex in u: Weiszfeld's iteration finds its least.
-    u, least = along, np.array(np.inf)
-    for _ in range(MOST_ITERATIONS):
-        across = _across(squares, u)
-        last, least = least, np.minimum(least, (across * steps).sum(axis=-1))
-        if np.all(last - least <= SETTLED * least):
-            break
-        weights = steps / np.sqrt(across**2 + softening)
-        towards = np.linalg.solve(_weighted(squares, weights), along[..., None])[..., 0]
-        u = u + OVERSHOOT * (towards / dot(towards, along)[..., None] - u)
+    size = norm(secular_eci)
+    least, _ = _least_across(np.where(size[..., None] > 0, secular_eci, 1.0), field_eci, dt)
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(size == 0, 0.0, size / least)
 
@@ -55,16 +43,26 @@ def dumping_dipole(secular_eci: ArrayLike, field_eci: ArrayLike, dt: ArrayLike) 
 def detumble_field(field_eci: ArrayLike, dt: ArrayLike) -> float:
     """The mean field across the worst axis to spin about, in the worst of these orbits, in T."""
     field = np.asarray(field_eci, dtype=float)
-    squares, steps = _cross_squares(field), np.broadcast_to(dt, field.shape[:-1])
-    across, least = norm(field), np.array(np.inf)
-    softening = SOFTENING * across**2
+    steps = np.broadcast_to(dt, field.shape[:-1])
+    weighted = field * (steps / norm(field))[..., None]
+    axis = np.linalg.eigh(weighted.swapaxes(-1, -2) @ field)[1][..., -1]  # the field's usual line
+    least = np.array(np.inf)
     for _ in range(MOST_ITERATIONS):
-        weights = steps / np.sqrt(across**2 + softening)
-        across = _across(squares, np.linalg.eigh(_weighted(squares, weights))[1][..., 0])
-        last, least = least, np.minimum(least, np.average(across, axis=-1, weights=steps))
+        last, (least, axis) = least, _least_across(axis, field, steps)
         if np.all(last - least <= SETTLED * least):
             break
-    return float(np.min(least))
+    return float(np.min(least / steps.sum(axis=-1)))
+
+
+def _least_across(along: ArrayLike, field: ArrayLike, dt: ArrayLike) -> tuple[Array, Array]:
+    """The least ``integral |u x B| dt``, of the u whose part along a line is 1; and that u."""
+    *outer, samples = np.broadcast_shapes((*np.shape(along)[:-1], 1), np.shape(field)[:-1])
+    along = rows(np.broadcast_to(unit(along), (*outer, 3)), 3)
+    field = rows(np.broadcast_to(field, (*outer, samples, 3)), samples, 3)
+    dt = rows(np.broadcast_to(dt, (*outer, samples)), samples)
+    least, u = np.empty(outer), np.empty((*outer, 3))
+    _weiszfeld(along, field, dt, least.reshape(-1), u.reshape(-1, 3))
+    return least, u
 
 
 def useful_share(inclination: Numeric) -> Numeric:
@@ -102,21 +100,35 @@ def detumble_time(
     return momentum / (dipole * field) + period * (1 + (b_field_min / field) ** 2)
 
 
-def _cross_squares(field: Array) -> Array:
-    """For each sample, the nine entries of the matrix Q for which ``u Q u = |u x B|^2``."""
-    squares = -(field[..., :, None] * field[..., None, :]).reshape(*field.shape[:-1], 9)
-    squares[..., ::4] += dot(field, field)[..., None]
-    return squares
+@vector_kernel
+def _weiszfeld(along: Array, field: Array, dt: Array, least: Array, found: Array) -> None:
+    """The integral is convex in u. Each step goes towards the least of a quadratic above it."""
+    for k in range(len(along)):
+        x, y, z = ax, ay, az = along[k, 0], along[k, 1], along[k, 2]
+        least[k] = math.inf
+        for _ in range(MOST_ITERATIONS):
+            total = xx = yy = zz = xy = xz = yz = 0.0
+            for t in range(dt.shape[1]):
+                bx, by, bz = field[k, t, 0], field[k, t, 1], field[k, t, 2]
+                square = (y * bz - z * by) ** 2 + (z * bx - x * bz) ** 2 + (x * by - y * bx) ** 2
+                total += dt[k, t] * math.sqrt(square)
+                w = dt[k, t] / math.sqrt(square + SOFTENING * (bx * bx + by * by + bz * bz))
+                xx, yy, zz = xx + w * bx * bx, yy + w * by * by, zz + w * bz * bz
+                xy, xz, yz = xy + w * bx * by, xz + w * bx * bz, yz + w * by * bz
+            gain = least[k] - total
+            if gain > 0:
+                least[k], found[k, 0], found[k, 1], found[k, 2] = total, x, y, z
+            if not gain > SETTLED * total:
+                break
 
-
-def _across(squares: Array, u: Array) -> Array:
-    """``|u x B|`` at each sample."""
-    pairs = (u[..., :, None] * u[..., None, :]).reshape(*u.shape[:-1], 9, 1)
-    return np.sqrt(np.maximum((squares @ pairs)[..., 0], 0.0))
-
-
-def _weighted(squares: Array, weights: Array) -> Array:
-    """The weighted sum of the matrices, nudged so that it is never singular."""
-    total = (weights[..., None, :] @ squares)[..., 0, :]
-    total[..., ::4] += SOFTENING * total[..., ::4].sum(axis=-1, keepdims=True)
-    return total.reshape(*total.shape[:-1], 3, 3)
+            # The quadratic's matrix, nudged so that it is never singular; its adjugate on `along`.
+            trace = (1 + 2 * SOFTENING) * (xx + yy + zz)
+            a, b, c = trace - xx, trace - yy, trace - zz
+            ab, ac, bc = xy * c + xz * yz, xz * b + xy * yz, yz * a + xy * xz
+            i = (b * c - yz * yz) * ax + ab * ay + ac * az
+            j = ab * ax + (a * c - xz * xz) * ay + bc * az
+            n = ac * ax + bc * ay + (a * b - xy * xy) * az
+            scale = 1 / (i * ax + j * ay + n * az)
+            x += OVERSHOOT * (scale * i - x)
+            y += OVERSHOOT * (scale * j - y)
+            z += OVERSHOOT * (scale * n - z)

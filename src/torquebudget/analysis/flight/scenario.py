@@ -88,17 +88,15 @@ class Scenario:
         met = placed.conditions(self.placement.time + elapsed[None])
         return met._replace(lit=sun.lit_between_samples(met.sun_height, met.time))
 
-    def course(
-        self,
-        mission: Mission,
-        craft: Spacecraft,
-        still_air: Conditions,
-        storm: bool = False,
-    ) -> Flown:
+    def windy(self, mission: Mission, still_air: Conditions, storm: bool) -> Conditions:
         """``still_air`` is from `conditions`. The wind is a ``storm``'s, or its lasting part."""
         wind_share = 1.0 if storm else mission.lasting_wind_share
-        met = in_wind(still_air, wind_share * mission.storm_wind(self.activity) * self.wind)
-        way = self.pointing(mission)
+        return in_wind(still_air, wind_share * mission.storm_wind(self.activity) * self.wind)
+
+    def course(
+        self, mission: Mission, craft: Spacecraft, still_air: Conditions, storm: bool = False
+    ) -> Flown:
+        met, way = self.windy(mission, still_air, storm), self.pointing(mission)
         motion = way.motion(met, self.turn, craft.pointing_error * self.error)
         acting = torques(craft.flown_in(way), met, motion.inertial_from_body, self.end_of_life)
         return Flown(met, motion, acting)

@@ -3,15 +3,17 @@
 The sweep, the drift, the flight and the comparisons with Basilisk all come through `torques`.
 """
 
+from collections.abc import Iterable
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from torquebudget.analysis.flight.sources import SOURCES
-from torquebudget.analysis.flight.sources.source import Exposure, Load
+from torquebudget.analysis.flight.sources import OF_THE_AIR, SOURCES
+from torquebudget.analysis.flight.sources.source import Exposure, Load, Source
 from torquebudget.analysis.flight.spacecraft import Spacecraft
 from torquebudget.analysis.flight.vectors import in_body_axes
+from torquebudget.core.climbing import Mask
 from torquebudget.core.frames import Array, turn_about
 from torquebudget.environment.conditions import Conditions
 
@@ -41,6 +43,23 @@ class Torques(NamedTuple):
                 load.torque[...] += np.cross(dipole, load.field)
         return Torques(self.loads | loads, self.field)
 
+    def in_other_air(self, craft: Spacecraft, met: Conditions, attitude: Array, end_of_life: bool) -> "Torques":
+        """In conditions that differ only in the air, as they do in another wind."""
+        return self.but_for(torques(craft, met, attitude, end_of_life, OF_THE_AIR))
+
+    def but_for(self, some: "Torques") -> "Torques":
+        """With the loads of some sources replaced."""
+        return Torques(self.loads | some.loads, self.field)
+
+    def take(self, rows: slice | Mask) -> "Torques":
+        """Some rows of the first axis."""
+        field = self.field[rows]
+        loads = {
+            key: load and Load(load.values[rows], None if load.field is None else field)
+            for key, load in self.loads.items()
+        }
+        return Torques(loads, field)
+
     @property
     def wrench(self) -> Array:
         """Of all the sources together."""
@@ -58,20 +77,25 @@ class Torques(NamedTuple):
 
 
 def torques(
-    craft: Spacecraft, conditions: Conditions, inertial_from_body: Array, end_of_life: bool = False
+    craft: Spacecraft,
+    conditions: Conditions,
+    inertial_from_body: Array,
+    end_of_life: bool = False,
+    sources: Iterable[Source] = SOURCES.values(),
 ) -> Torques:
     """``inertial_from_body`` is a matrix for each of the conditions, or one for them all."""
     nadir, sun, flow, field = in_body_axes(conditions, inertial_from_body)
     met = Exposure(craft, conditions, end_of_life, nadir, sun, flow, craft.disturbing_field(field))
-    return Torques(_loads(met) if craft.spin_axis is None else _over_a_turn(met), met.field)
+    present = [source for source in sources if source.is_present(craft)]
+    loads = _loads(met, present) if craft.spin_axis is None else _over_a_turn(met, present)
+    return Torques(loads, met.field)
 
 
-def _loads(met: Exposure) -> dict[str, Load | None]:
-    present = (source for source in SOURCES.values() if source.is_present(met.craft))
-    return {source.key: source.load(met) for source in present}
+def _loads(met: Exposure, sources: list[Source]) -> dict[str, Load | None]:
+    return {source.key: source.load(met) for source in sources}
 
 
-def _over_a_turn(met: Exposure) -> dict[str, Load | None]:
+def _over_a_turn(met: Exposure, sources: list[Source]) -> dict[str, Load | None]:
     """The mean loads on a spinning body, in axes that do not spin with it."""
     count = met.craft.spin_phases
     turns = turn_about(np.array(met.craft.spin_axis), 2 * np.pi * np.arange(count) / count)
@@ -86,5 +110,5 @@ def _over_a_turn(met: Exposure) -> dict[str, Load | None]:
         field = None if load.field is None else met.field
         return Load(despun.mean(axis=0).reshape(load.values.shape[1:]), field)
 
-    loads = _loads(met._replace(conditions=conditions, **seen))
+    loads = _loads(met._replace(conditions=conditions, **seen), sources)
     return {key: load and mean(load) for key, load in loads.items()}

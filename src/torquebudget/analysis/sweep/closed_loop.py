@@ -23,7 +23,8 @@ from torquebudget.analysis.flight.scenario import Scenario
 from torquebudget.analysis.sweep import momentum
 from torquebudget.analysis.sweep.modes import SEARCH_STEPS
 from torquebudget.analysis.sweep.replay import Replay
-from torquebudget.core.climbing import scattered
+from torquebudget.case.pointing.frames import Motion
+from torquebudget.core.climbing import Indices, scattered
 from torquebudget.core.compiled import vector_kernel
 from torquebudget.core.constants import DAY_S
 from torquebudget.core.frames import Array, dot, norm
@@ -98,8 +99,9 @@ def _flights(replay: Replay) -> list[_Flight]:
     history = momentum.history(craft, met.time, motion, acting)
     in_storm = history.torque
     if met.density.any():
-        stormy = scenario.course(mission, craft, still_air, storm=True).torques
-        in_storm = momentum.history(craft, met.time, motion, stormy).torque
+        stormy, attitude = scenario.windy(mission, still_air, storm=True), motion.inertial_from_body
+        struck = acting.in_other_air(craft, stormy, attitude, scenario.end_of_life)
+        in_storm = momentum.history(craft, met.time, Motion(attitude), struck).torque
     field = craft.torquer_field(met.field)
     gain = DUMP_GAIN * norm(np.cross(met.position, met.velocity)) / dot(met.position, met.position)
     aim = history.own_momentum if holding.empties else np.zeros_like(history.own_momentum)
@@ -107,17 +109,17 @@ def _flights(replay: Replay) -> list[_Flight]:
     starts[0] = 0
 
     def fly(
-        choice: Array, dipole: float, asked: float, open_loop_momentum: float
+        impulse: Array, torque: Array, dipole: float, asked: float, open_loop_momentum: float
     ) -> tuple[float, float]:
         interval = min(asked, LONGEST_HOLD * mission.period)
         columns = (
-            elapsed, history.impulse[0] @ choice, in_storm[0] @ choice - history.own_torque[0],
-            history.rate[0], history.own_momentum[0], aim[0], field[0], gain[0],
+            elapsed, impulse, torque, history.rate[0], history.own_momentum[0], aim[0], field[0],
+            gain[0],
         )  # fmt: skip
 
         def peaks(size: float) -> Array:
             found = np.zeros(3)
-            _fly(*columns, starts, interval, size, found)
+            _fly(*columns, starts, interval, size, np.empty((STARTS, 5)), found)
             return found
 
         smallest, larger = peaks(dipole), peaks(LARGER * dipole)
@@ -135,7 +137,9 @@ def _flights(replay: Replay) -> list[_Flight]:
     for choice in (scenario.open_directions, hardest):
         ideal = dumping_dipole(gained @ choice, field, momentum.weights(met.time))[0]
         flown_as = replace(scenario, dipole=choice[1:4], offset=choice[4:])
-        flights.append(_Flight(flown_as, HEADROOM * min(float(ideal), 1e30), partial(fly, choice)))
+        impulse, torque = dot(history.impulse[0], choice), dot(in_storm[0], choice)
+        own = partial(fly, impulse, torque - history.own_torque[0])
+        flights.append(_Flight(flown_as, HEADROOM * min(float(ideal), 1e30), own))
     return flights
 
 
@@ -153,49 +157,59 @@ def _times(replay: Replay) -> Array:
 @vector_kernel
 def _fly(
     time: Array, impulse: Array, torque: Array, rate: Array, own: Array, aim: Array, field: Array,
-    gain: Array, starts: np.typing.NDArray[np.intp], interval: float, dipole: float, peaks: Array,
+    gain: Array, starts: Indices, interval: float, dipole: float, states: Array, peaks: Array,
 ) -> None:  # fmt: skip
     """The wheels' most momentum, their most torque, and that torque without a dump's own.
 
-    (x, y, z) is the whole spacecraft's momentum.
     A dump starts at each multiple of the interval, and lasts until little is left of what it found.
     It works on the difference from ``aim``. An infinite dipole stands for a prompt dump.
-    """
-    for number in range(len(starts)):
-        first, share = starts[number], number % 2  # every other flight starts from rest
-        x, y, z = share * aim[first, 0], share * aim[first, 1], share * aim[first, 2]
-        next_dump, dumping, most = time[first] + interval, False, 0.0
-        for t in range(first, len(time) - 1):
-            ex, ey, ez = x - aim[t, 0], y - aim[t, 1], z - aim[t, 2]
-            excess = math.sqrt(ex * ex + ey * ey + ez * ez)
-            if time[t] >= next_dump - 1e-6 * interval:
-                next_dump += interval * (1 + max(time[t] - next_dump, 0.0) // interval)
-                dumping, most = True, most if dumping else 0.0
-            most = max(most, excess)
-            dumping = dumping and excess > DUMP_DONE_SHARE * most
 
-            step, dx, dy, dz = time[t + 1] - time[t], 0.0, 0.0, 0.0
+    The flights from all the starts go side by side, so that the processor overlaps their steps.
+    Each has a row of ``states``: the whole spacecraft's momentum, the time of the next dump, and
+    the square of the most that the present dump has met, or 0 between dumps.
+    """
+    for n, first in enumerate(starts):
+        for i in range(3):
+            states[n, i] = n % 2 * aim[first, i]  # every other flight starts from rest
+        states[n, 3], states[n, 4] = time[first] + interval, 0.0
+    stored = with_dump = without_dump = 0.0
+    for t in range(len(time) - 1):
+        now, step = time[t], time[t + 1] - time[t]
+        bx, by, bz = field[t, 0], field[t, 1], field[t, 2]
+        strength = math.sqrt(bx * bx + by * by + bz * bz + 1e-300)
+        bx, by, bz, fastest = bx / strength, by / strength, bz / strength, min(gain[t], 1 / step)
+        wx, wy, wz = rate[t, 0], rate[t, 1], rate[t, 2]
+        for n in range(len(starts)):
+            if t < starts[n]:
+                continue
+            x, y, z, most = states[n, 0], states[n, 1], states[n, 2], states[n, 4]
+            ex, ey, ez = x - aim[t, 0], y - aim[t, 1], z - aim[t, 2]
+            is_due = now >= states[n, 3] - 1e-6 * interval
+            if is_due:
+                states[n, 3] += interval * (1 + max(now - states[n, 3], 0.0) // interval)
+            excess = ex * ex + ey * ey + ez * ez
+            dumping = (is_due or most > 0) and excess > DUMP_DONE_SHARE**2 * most
+
+            dx = dy = dz = 0.0
             if dumping and dipole == math.inf:
                 dx, dy, dz, dumping = -ex / step, -ey / step, -ez / step, False
             elif dumping:
-                bx, by, bz = field[t, 0], field[t, 1], field[t, 2]
-                square = bx * bx + by * by + bz * bz + 1e-300
-                along = (ex * bx + ey * by + ez * bz) / square
+                along = ex * bx + ey * by + ez * bz
                 dx, dy, dz = along * bx - ex, along * by - ey, along * bz - ez
                 across = math.sqrt(dx * dx + dy * dy + dz * dz) + 1e-300
-                pull = min(gain[t], 1 / step, dipole * math.sqrt(square) / across)
+                pull = min(fastest, dipole * strength / across)
                 dx, dy, dz = pull * dx, pull * dy, pull * dz
 
-            wx, wy, wz = rate[t, 0], rate[t, 1], rate[t, 2]
             mx = torque[t, 0] - (wy * z - wz * y)
             my = torque[t, 1] - (wz * x - wx * z)
             mz = torque[t, 2] - (wx * y - wy * x)
-            peaks[2] = max(peaks[2], mx * mx + my * my + mz * mz)
-            peaks[1] = max(peaks[1], (mx + dx) ** 2 + (my + dy) ** 2 + (mz + dz) ** 2)
+            without_dump = max(without_dump, mx * mx + my * my + mz * mz)
+            with_dump = max(with_dump, (mx + dx) ** 2 + (my + dy) ** 2 + (mz + dz) ** 2)
             x += impulse[t + 1, 0] - impulse[t, 0] + step * dx
             y += impulse[t + 1, 1] - impulse[t, 1] + step * dy
             z += impulse[t + 1, 2] - impulse[t, 2] + step * dz
             hx, hy, hz = x - own[t + 1, 0], y - own[t + 1, 1], z - own[t + 1, 2]
-            peaks[0] = max(peaks[0], hx * hx + hy * hy + hz * hz)
-    for figure in range(len(peaks)):
-        peaks[figure] = math.sqrt(peaks[figure])
+            stored = max(stored, hx * hx + hy * hy + hz * hz)
+            states[n, 0], states[n, 1], states[n, 2] = x, y, z
+            states[n, 4] = max(most, excess) if dumping else 0.0
+    peaks[0], peaks[1], peaks[2] = math.sqrt(stored), math.sqrt(with_dump), math.sqrt(without_dump)

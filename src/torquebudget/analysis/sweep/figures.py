@@ -19,7 +19,7 @@ from torquebudget.case.pointing.frames import Motion, Pointing, Where
 from torquebudget.core.climbing import Indices, Mask
 from torquebudget.core.frames import Array, norm
 from torquebudget.core.quantity import Numeric
-from torquebudget.core.threads import shared_map
+from torquebudget.core.threads import even_parts, shared_map, shares
 from torquebudget.environment.conditions import Conditions
 
 # A figure is known by its number. The peak of each source comes first, in the order of `SOURCES`.
@@ -35,6 +35,7 @@ WITH_AIR, WITH_AGE = (  # the figures that solar activity changes, and those tha
 )
 _SAMPLES_AT_ONCE = 32_000  # so that the arrays stay in the processor's cache
 _WORTH_SHARING = 6_000  # samples, between two threads: each part costs about 1,500 more
+_COST_OF_A_ROW = 2  # in samples, beyond its own
 _FINGERPRINT = np.sqrt([2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0, 23.0, 29.0])
 
 
@@ -44,6 +45,9 @@ class Setting(NamedTuple):
     pointing: Indices
     activity: Indices
     life: Indices
+
+    def take(self, rows: Indices | Mask | slice) -> "Setting":
+        return Setting(*(column[rows] for column in self))
 
 
 @dataclass(frozen=True)
@@ -56,33 +60,29 @@ class Figures:
 
     def at(self, points: Array, setting: Setting, wanted: Mask) -> Array:
         """A row for each point and a column for each figure, with 0 where it is not wanted."""
-        # Points that differ only in attitude or age share their conditions.
+        # Points that differ only in attitude or age share their conditions, and so go together.
         keys = np.column_stack([points[:, : self.orbits.deciding], setting.activity])
         keys *= _FINGERPRINT[: keys.shape[1]]
         _, first, orbit = np.unique(keys.sum(axis=1), return_index=True, return_inverse=True)
+        first_alike = first[orbit]
         found = np.zeros((len(points), FIGURES))
-        figure = wanted.argmax(axis=1)
-        by_figure = np.argsort(figure, kind="stable")  # so that each is a slice
-        at_once = max(3 * _SAMPLES_AT_ONCE // (self.orbits.steps + 1), 1)
 
-        def fill_orbits(start: int) -> None:
-            chosen = first[start : start + at_once]
+        def fill(part: Indices) -> None:
+            part = part[np.argsort(wanted[part].argmax(axis=1), kind="stable")]  # a figure a slice
+            chosen, own_orbit = np.unique(first_alike[part], return_inverse=True)
             conditions = self.orbits.conditions(points[chosen], setting.activity[chosen])
-            here = (orbit >= start) & (orbit < start + at_once)
-            in_each = conditions.time.shape[1] * self.craft.spin_phases
+            # A manoeuvre adds samples, so the part may turn out too large to take at once.
+            samples = conditions.time.shape[1] * self.craft.spin_phases
+            for life in np.unique(setting.life[part]):
+                of_age = np.flatnonzero(setting.life[part] == life)
+                for some in even_parts(of_age, _SAMPLES_AT_ONCE // samples):
+                    rows, still_air = part[some], conditions.take(own_orbit[some])
+                    own = setting.take(rows)
+                    found[rows] = self._figures(still_air, points[rows], own, wanted[rows])
 
-            def fill(part: Indices) -> None:
-                still_air = conditions.take(orbit[part] - start)
-                own = Setting(*(column[part] for column in setting))
-                found[part] = self._figures(still_air, points[part], own, wanted[part])
-
-            by_age = (by_figure[(here & (setting.life == life))[by_figure]] for life in (0, 1))
-            parts = [x for rows in by_age for x in _even_parts(rows, _SAMPLES_AT_ONCE // in_each)]
-            if len(parts) % 2 and len(parts[-1]) * in_each > _WORTH_SHARING:
-                parts += _in_two(parts.pop(), figure)
-            shared_map(fill, parts)
-
-        shared_map(fill_orbits, range(0, len(first), at_once))
+        cost = (self.orbits.steps + 1) * self.craft.spin_phases + _COST_OF_A_ROW
+        together = np.argsort(first_alike, kind="stable")
+        shared_map(fill, shares(together, _SAMPLES_AT_ONCE // cost, _WORTH_SHARING // cost))
         return found
 
     def motion(self, at: Conditions, points: Array, way: Indices) -> Motion:
@@ -127,21 +127,17 @@ class Figures:
 
         history = momentum.history(craft, met.time, motion, acting)
         for figure in compress(range(TOTAL, FIGURES), some[TOTAL:]):
-            rows = wanted[:, figure]
+            rows = _as_slice(wanted[:, figure])
             own = history.take(rows)
             if figure == WHEEL_TORQUE and not is_instant and met.density.any():
-                own = own._replace(torque=self._in_storm(met, motion, points, setting, rows))
+                air = Conditions(*(column[rows] for column in met))
+                stormy = self.windy(air, points[rows], setting.take(rows), storm=True)
+                attitude = motion.inertial_from_body[rows]
+                struck = acting.take(rows).in_other_air(craft, stormy, attitude, bool(setting.life[0]))
+                torque = momentum.history(craft, own.time, Motion(attitude), struck).torque
+                own = own._replace(torque=torque)
             found[rows, figure] = self.figure(figure, own, met.field[rows])[0]
         return found
-
-    def _in_storm(
-        self, met: Conditions, motion: Motion, points: Array, setting: Setting, rows: Mask
-    ) -> Array:
-        """The torque as a spread, if a storm's wind strikes at each sample of these orbits."""
-        met, motion = met.take(np.flatnonzero(rows)), Motion(motion.inertial_from_body[rows])
-        own = Setting(*(column[rows] for column in setting))
-        acting = self.torques(met, motion, points[rows], own, storm=True)
-        return momentum.history(self.craft, met.time, motion, acting).torque
 
     def figure(self, figure: int, history: momentum.History, field: Array) -> tuple[Array, Array]:
         """Its value in each orbit, and the ``(1, d, c)`` of the open directions that gives it."""
@@ -163,14 +159,10 @@ class Figures:
         return momentum.torquer_dipole(history.impulse[:, -1], field, history.time, self.dump_axes)
 
 
-def _even_parts(rows: Indices, most: int) -> list[Indices]:
-    return np.array_split(rows, -(-len(rows) // max(most, 1))) if len(rows) else []
-
-
-def _in_two(rows: Indices, figure: Indices) -> list[Indices]:
-    """Cut near the middle, between two figures: one figure's rows may iterate until all settle."""
-    cuts = np.flatnonzero(np.diff(figure[rows])) + 1
-    return np.split(rows, cuts[np.argsort(abs(cuts - len(rows) / 2))[:1]])
+def _as_slice(rows: Mask) -> slice | Mask:
+    """Rows that are next to one another can be taken with no copy."""
+    first, last = np.flatnonzero(rows)[[0, -1]]
+    return np.s_[first : last + 1] if rows[first:last].all() else rows
 
 
 def motions(

@@ -14,7 +14,7 @@ from torquebudget.analysis.flight.spacecraft import Spacecraft
 from torquebudget.analysis.flight.torques import Torques
 from torquebudget.analysis.sweep import spreads
 from torquebudget.case.pointing.frames import Motion
-from torquebudget.core.climbing import hemisphere
+from torquebudget.core.climbing import Indices, Mask, hemisphere
 from torquebudget.core.compiled import inlined, rows, vector_kernel
 from torquebudget.core.frames import Array
 from torquebudget.core.quantity import Numeric
@@ -30,11 +30,8 @@ class History(NamedTuple):
     own_momentum: Array  # I w
     own_torque: Array  # I dw/dt
 
-    def take(self, rows: np.typing.NDArray[np.bool_]) -> "History":
-        """With no copy, if the rows are next to one another."""
-        first, last = np.flatnonzero(rows)[[0, -1]]
-        chosen = np.s_[first : last + 1] if rows[first:last].all() else rows
-        return History(*(column[chosen] for column in self))
+    def take(self, rows: Indices | Mask | slice) -> "History":
+        return History(*(column[rows] for column in self))
 
 
 def history(craft: Spacecraft, time: Array, motion: Motion, torques: Torques) -> History:
@@ -121,13 +118,12 @@ def torquer_dipole(secular: Array, field: Array, time: Array, tries: int) -> tup
     where the field is of least help.
     """
     dt = weights(time)
-    across = np.einsum("kt,kti,ktj->kij", dt, field, -field)
+    across = (field * -dt[..., None]).swapaxes(1, 2) @ field
     across -= (1 + 1e-9) * np.trace(across, axis1=1, axis2=2)[:, None, None] * np.eye(3)
     axes = hemisphere(tries) @ np.linalg.inv(np.linalg.cholesky(across))
     removable, samples = np.empty(axes.shape[:2]), dt.shape[1]
     _across_field(axes, rows(field.swapaxes(1, 2), 3, samples), rows(dt, samples), removable)
-    hardest = np.argmax(spreads.extent(secular, axes) / removable, axis=1)
-    choice = spreads.pushing(secular, axes[np.arange(len(axes)), hardest])
+    choice = spreads.hardest(secular, axes, removable)
     return dumping_dipole(np.einsum("kij,kj->ki", secular, choice), field, dt), choice
 
 

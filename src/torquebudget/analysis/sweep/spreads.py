@@ -10,33 +10,29 @@ import math
 import numpy as np
 
 from torquebudget.core.compiled import inlined, vector_kernel
-from torquebudget.core.frames import Array, Vector, norm
+from torquebudget.core.frames import ZERO, Array, Vector, norm
 
 Symmetric = tuple[float, float, float, float, float, float]  # xx, yy, zz, xy, xz, yz
 _TINY = 1e-150
+_CLOSE_ENOUGH = 1e-5  # a ceiling that is this share above the best length is not worth a climb
+_LEAST_REACH = 0.2  # of a term's size: with less, its ellipsoid would be long across u
 
 
 def farthest(spreads: Array) -> tuple[Array, Array]:
     """The greatest length in each row of ``(rows, samples, 3, 7)``, and the ``(1, d, c)`` of it."""
-    found = np.empty((len(spreads), 5))
-    _farthest(np.ascontiguousarray(spreads), np.empty(spreads.shape[1]), found)
-    winners = spreads[np.arange(len(spreads)), found[:, 1].astype(np.intp)]
-    return found[:, 0], pushing(winners, found[:, 2:])
+    lengths, choices = np.empty(len(spreads)), np.empty((len(spreads), 7))
+    _farthest(np.ascontiguousarray(spreads), np.empty(spreads.shape[1]), lengths, choices)
+    return lengths, choices
 
 
-def pushing(spread: Array, direction: Array) -> Array:
-    """The ``(1, d, c)`` that takes each spread farthest along a line."""
-    along = np.einsum("ki,kij->kj", direction, spread)
-    open_parts = (np.copysign(1, along[:, :1]) * along[:, 1:]).reshape(-1, 2, 3)
-    along[:, 1:] = (open_parts / (norm(open_parts)[..., None] + _TINY)).reshape(-1, 6)
-    along[:, 0] = 1
-    return np.asarray(along)
+def hardest(spread: Array, directions: Array, allowed: Array) -> Array:
+    """The ``(1, d, c)`` that takes each of ``(rows, 3, 7)`` farthest beyond what is allowed.
 
-
-def extent(spread: Array, directions: Array) -> Array:
-    """How far each of ``(rows, 3, 7)`` reaches along each of its ``(rows, n, 3)`` directions."""
-    along = directions @ spread
-    return np.asarray(np.abs(along[..., 0]) + norm(along[..., 1:4]) + norm(along[..., 4:]))
+    ``allowed`` is a length along each of a row's ``(rows, n, 3)`` directions.
+    """
+    choices = np.empty((len(spread), 7))
+    _hardest(np.ascontiguousarray(spread[:, None]), directions, allowed, choices)
+    return choices
 
 
 def longest_with_cross(vector: Array, factor: Array, radius: float) -> Array:
@@ -49,27 +45,57 @@ def longest_with_cross(vector: Array, factor: Array, radius: float) -> Array:
 
 
 @vector_kernel
-def _farthest(spreads: Array, ceilings: Array, found: Array) -> None:
-    """Length, sample and direction. Only samples whose ceiling beats the best are climbed."""
+def _farthest(spreads: Array, rough: Array, lengths: Array, choices: Array) -> None:
+    """The likeliest sample is climbed first, and another only if its ceilings are above that."""
     for row in range(len(spreads)):
-        for sample in range(len(ceilings)):
-            ceilings[sample] = _ceiling(*_shape(spreads, row, sample))[0]
-        best, where, towards = 0.0, 0, (1.0, 0.0, 0.0)
-        while True:
-            sample = 0
-            for other in range(len(ceilings)):
-                if ceilings[other] > ceilings[sample]:
-                    sample = other
-            if not ceilings[sample] > best:
-                break
-            ceilings[sample] = 0.0
+        likeliest = 0
+        for sample in range(len(rough)):
+            rough[sample] = _rough_ceiling(spreads[row, sample])
+            likeliest = sample if rough[sample] > rough[likeliest] else likeliest
+        best, where, towards = 0.0, 0, ZERO
+        for turn in range(len(rough)):
+            sample = likeliest + turn - (len(rough) if likeliest + turn >= len(rough) else 0)
+            if not rough[sample] > best:
+                continue
             v, a, c = _shape(spreads, row, sample)
-            for start in (_ceiling(v, a, c)[1], v, _leading(a)[1], _leading(c)[1]):
-                length, direction = _climb(v, a, c, start, best)
+            reached = towards
+            for attempt in range(4):
+                ceiling, start = _ceiling(v, a, c, reached)
+                if ceiling <= (1 + _CLOSE_ENOUGH) * best:
+                    break
+                if attempt:
+                    start = v if attempt == 1 else _leading(a if attempt == 2 else c)[1]
+                length, reached = _climb(v, a, c, start, best)
                 if length > best:
-                    best, where, towards = length, sample, direction
-        found[row, 0], found[row, 1] = best, where
-        found[row, 2], found[row, 3], found[row, 4] = towards
+                    best, where, towards = length, sample, reached
+        lengths[row] = best
+        _push(spreads[row, where], towards, choices[row])
+
+
+@vector_kernel
+def _hardest(spreads: Array, directions: Array, allowed: Array, choices: Array) -> None:
+    for row in range(len(spreads)):
+        v, a, c = _shape(spreads, row, 0)
+        most, towards = -1.0, ZERO
+        for n in range(directions.shape[1]):
+            u = directions[row, n, 0], directions[row, n, 1], directions[row, n, 2]
+            of_v, of_a, of_c = _reaches(v, a, c, u)
+            share = (of_v + of_a + of_c) / allowed[row, n]
+            if share > most:
+                most, towards = share, u
+        _push(spreads[row, 0], towards, choices[row])
+
+
+@inlined
+def _push(spread: Array, u: Vector, choice: Array) -> None:
+    """Write the ``(1, d, c)`` that takes a spread farthest along a line."""
+    for j in range(7):
+        choice[j] = u[0] * spread[0, j] + u[1] * spread[1, j] + u[2] * spread[2, j]
+    for j in range(1, 7, 3):
+        size = math.sqrt(choice[j] ** 2 + choice[j + 1] ** 2 + choice[j + 2] ** 2) + _TINY
+        for k in range(j, j + 3):
+            choice[k] *= math.copysign(1 / size, choice[0])
+    choice[0] = 1.0
 
 
 @inlined
@@ -90,12 +116,41 @@ def _gram(s: Array, first: int) -> Symmetric:
 
 
 @inlined
-def _ceiling(v: Vector, a: Symmetric, c: Symmetric) -> tuple[float, Vector]:
-    """The long axis of an ellipsoid that holds the spread: Cauchy and Schwarz, on three terms."""
+def _reaches(v: Vector, a: Symmetric, c: Symmetric, u: Vector) -> Vector:
+    """How far each of the three terms can reach along u, times the length of u."""
+    return abs(u[0] * v[0] + u[1] * v[1] + u[2] * v[2]), _reach(a, u), _reach(c, u)
+
+
+@inlined
+def _reach(m: Symmetric, u: Vector) -> float:
+    x, y, z = u
+    crossed = m[3] * x * y + m[4] * x * z + m[5] * y * z
+    return math.sqrt(abs(m[0] * x * x + m[1] * y * y + m[2] * z * z + 2 * crossed))
+
+
+@inlined
+def _rough_ceiling(s: Array) -> float:
+    """No matrix stretches a unit vector beyond the root of the sum of its squares."""
+    of_v = of_a = of_c = 0.0
+    for i in range(3):
+        of_v += s[i, 0] * s[i, 0]
+        of_a += s[i, 1] * s[i, 1] + s[i, 2] * s[i, 2] + s[i, 3] * s[i, 3]
+        of_c += s[i, 4] * s[i, 4] + s[i, 5] * s[i, 5] + s[i, 6] * s[i, 6]
+    return math.sqrt(of_v) + math.sqrt(of_a) + math.sqrt(of_c)
+
+
+@inlined
+def _ceiling(v: Vector, a: Symmetric, c: Symmetric, u: Vector) -> tuple[float, Vector]:
+    """The long axis of an ellipsoid that holds the spread: Cauchy and Schwarz, on three terms.
+
+    Any sizes for the terms give such an ellipsoid. With these, it touches the spread along u.
+    """
     x, y, z = v
-    size_v = math.sqrt(x * x + y * y + z * z) + _TINY
-    size_a = math.sqrt((a[0] + a[1] + a[2]) / 2) + _TINY
-    size_c = math.sqrt((c[0] + c[1] + c[2]) / 2) + _TINY
+    least = _LEAST_REACH * math.sqrt(u[0] * u[0] + u[1] * u[1] + u[2] * u[2]) or 1.0
+    size_v, size_a, size_c = _reaches(v, a, c, u)
+    size_v = max(size_v, least * math.sqrt(x * x + y * y + z * z)) + _TINY
+    size_a = max(size_a, least * math.sqrt((a[0] + a[1] + a[2]) / 2)) + _TINY
+    size_c = max(size_c, least * math.sqrt((c[0] + c[1] + c[2]) / 2)) + _TINY
     p, q, r = 1 / size_v, 1 / size_a, 1 / size_c
     value, axis = _leading((
         p * x * x + q * a[0] + r * c[0], p * y * y + q * a[1] + r * c[1],

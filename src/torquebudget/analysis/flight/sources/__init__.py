@@ -11,6 +11,8 @@ _FILES = ("gravity", "sunlight", "earthlight", "dipole", "air", "body")
 SOURCES: dict[str, Source] = {
     source.key: source for source in (import_module(f"{__name__}.{name}").SOURCE for name in _FILES)
 }
+OF_THE_AIR = [source for source in SOURCES.values() if source.follows_activity]
+THAT_AGE = [source for source in SOURCES.values() if source.follows_age]
 # What the demands add to the total of the four closed forms.
 FURTHER_LOADS = [
     *(Allowance(key, key) for key in SOURCES if key not in CLOSED_FORMS),

@@ -70,6 +70,6 @@ class Source(NamedTuple):
     load: Callable[[Exposure], Load | None]  # None where it does not act
     allowances: tuple[Allowance, ...] = ()
     reads: tuple[str, ...] = ()  # fields of the case that ``load`` takes from `Spacecraft.given`
-    follows_activity: bool = False
+    follows_activity: bool = False  # true if it reads the air: its density, its heat or its wind
     follows_age: bool = False
     is_present: Callable[["Spacecraft"], bool] = lambda craft: True  # if not, results leave it out

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from torquebudget.analysis.flight.sources import SOURCES, gravity
+from torquebudget.analysis.flight.sources import SOURCES, THAT_AGE, gravity
 from torquebudget.analysis.flight.sources.source import Load
 from torquebudget.analysis.flight.spacecraft import Spacecraft
 from torquebudget.analysis.flight.torques import Torques, torques
@@ -18,6 +18,7 @@ from torquebudget.case.pointing.frames import Motion
 from torquebudget.core.climbing import Indices
 from torquebudget.core.frames import ZERO, Array, unit
 from torquebudget.core.threads import shared_map
+from torquebudget.environment.conditions import Conditions
 
 _INERTIA = np.s_[place(INERTIA[0]) :]
 _KNOWN, _DIPOLE, _OFFSET = 0, [1, 2, 3], [4, 5, 6]  # the columns of a spread
@@ -40,22 +41,25 @@ class Terms:
         motion = figures.motion(met, points, setting.pointing)
         attitude = motion.inertial_from_body
 
-        def by_source(storm: bool) -> list[momentum.History]:
-            windy = figures.windy(met, points, setting, storm)
-            young = torques(craft, windy, attitude, end_of_life=False)
-            old = torques(craft, windy, attitude, end_of_life=True) if setting.life.any() else young
+        def by_source(young: Torques, windy: Conditions) -> list[momentum.History]:
+            old = young
+            if setting.life.any():
+                old = young.but_for(torques(craft, windy, attitude, True, THAT_AGE))
             parts = _apart(young, old, setting.life == 1)
             return [momentum.history(craft, met.time, Motion(attitude), part) for part in parts]
 
         def by_inertia(elements: Array) -> momentum.History:
             first, second, third = map(tuple, inertia_matrix(elements.tolist(), 1.0))
-            bare = replace(craft, surfaces=None, inertia=(first, second, third))
-            pull = torques(bare, met, attitude)
-            alone = pull._replace(loads={"": pull.loads[gravity.SOURCE.key]})
-            return momentum.history(bare, met.time, motion, alone)
+            bare = replace(craft, inertia=(first, second, third), storm_field=0.0)
+            pull = torques(bare, met, attitude, sources=[gravity.SOURCE])
+            return momentum.history(bare, met.time, motion, pull)
 
-        stormy = by_source(storm=True)
-        steady = by_source(storm=False) if figures.orbits.steps and met.density.any() else stormy
+        windy = figures.windy(met, points, setting, storm=True)
+        in_storm = torques(craft, windy, attitude)
+        steady = stormy = by_source(in_storm, windy)
+        if figures.orbits.steps and met.density.any():
+            windy = figures.windy(met, points, setting, storm=False)
+            steady = by_source(in_storm.in_other_air(craft, windy, attitude, False), windy)
         moments = [by_inertia(elements) for elements in np.eye(6)]
         history = momentum.History(
             met.time,
@@ -68,8 +72,7 @@ class Terms:
         return cls(figures, history, met.field)
 
     def take(self, rows: Indices) -> "Terms":
-        history = momentum.History(*(column[rows] for column in self.history))
-        return Terms(self.figures, history, self.field[rows])
+        return Terms(self.figures, self.history.take(rows), self.field[rows])
 
     def values(self, figure: int, weights: Array, intervals: Array) -> Array:
         """``(orbits, n)``, for dump intervals of shape ``(orbits or 1, n)`` and their weights."""
