@@ -25,6 +25,7 @@ ROOT_PI = math.sqrt(math.pi)
 THERMAL_SLOPE = 0.15
 # Beyond 6, exp(-g^2) and erfc(-g) are at their limits to the last bit.
 _REACH, _PER_UNIT = 6, 1024
+_NEAR = 0.25  # the distance between two unit vectors that lie together
 
 
 class Law(Protocol):
@@ -61,7 +62,8 @@ class PlateLaw(NamedTuple):
 
     def __call__(self, directions: Array, patches: Patches, spans: Indices) -> Array:
         out = np.empty((len(directions), self.blocks, 6))
-        _plate(directions, patches.rows, patches.face, spans, self.coefficients, out)
+        lit = np.empty((12, len(patches.face)))
+        _plate(directions, patches.rows, patches.face, spans, self.coefficients, lit, out)
         return out
 
 
@@ -124,23 +126,61 @@ def _pushed(wrench: Wrench, at: Vector, x: float, y: float, z: float) -> Wrench:
 
 @vector_kernel
 def _plate(
-    directions: Array, rows: Array, face: Indices, spans: Indices, coefficients: Array, out: Array
-) -> None:
-    for q in range(len(directions)):
-        sx, sy, sz = directions[q, 0], directions[q, 1], directions[q, 2]
+    directions: Array, rows: Array, face: Indices, spans: Indices, coefficients: Array,
+    lit: Array, out: Array,
+) -> None:  # fmt: skip
+    """The patches that may be lit are listed once for each run of directions that lie together.
+
+    Each has a column of ``lit``: n, its centroid r, r x n, and its area times a, b and c.
+    """
+    first = 0
+    while first < len(directions):
+        end = first + 1
+        while end < len(directions) and _lie_together(directions, spans, first, end):
+            end += 1
+        sx, sy, sz = directions[first, 0], directions[first, 1], directions[first, 2]
         for block in range(len(coefficients)):
-            wrench = NO_WRENCH
-            for i in range(np.uint64(spans[q, 0]), np.uint64(spans[q, 1])):
+            count = 0
+            for i in range(spans[first, 0], spans[first, 1]):
                 nx, ny, nz = rows[i, 0], rows[i, 1], rows[i, 2]
-                cosine = nx * sx + ny * sy + nz * sz
-                if cosine > EDGE_ON:
-                    f, caught = np.uint64(face[i]), rows[i, 6] * cosine
-                    along = caught * coefficients[block, f, 0]
-                    push = caught * (coefficients[block, f, 1] * cosine + coefficients[block, f, 2])
-                    x, y, z = along * sx + push * nx, along * sy + push * ny, along * sz + push * nz
-                    wrench = _pushed(wrench, (rows[i, 3], rows[i, 4], rows[i, 5]), x, y, z)
-            for c in range(6):
-                out[q, block, c] = wrench[c]
+                if nx * sx + ny * sy + nz * sz > -_NEAR:
+                    x, y, z = rows[i, 3], rows[i, 4], rows[i, 5]
+                    moment = y * nz - z * ny, z * nx - x * nz, x * ny - y * nx
+                    for c in range(3):
+                        lit[c, count], lit[3 + c, count] = rows[i, c], rows[i, 3 + c]
+                        lit[6 + c, count] = moment[c]
+                        lit[9 + c, count] = rows[i, 6] * coefficients[block, face[i], c]
+                    count += 1
+            for q in range(first, end):
+                wrench = _on_lit(lit, count, directions[q, 0], directions[q, 1], directions[q, 2])
+                for c in range(6):
+                    out[q, block, c] = wrench[c]
+        first = end
+
+
+@inlined
+def _lie_together(directions: Array, spans: Indices, p: int, q: int) -> bool:
+    apart = 0.0
+    for c in range(3):
+        apart += (directions[p, c] - directions[q, c]) ** 2
+    return bool(apart < _NEAR**2 and spans[p, 0] == spans[q, 0] and spans[p, 1] == spans[q, 1])
+
+
+@inlined
+def _on_lit(lit: Array, count: int, sx: float, sy: float, sz: float) -> Wrench:
+    """The forces along s are summed first, with their centre, and those along each normal apart."""
+    along = x = y = z = fx = fy = fz = tx = ty = tz = 0.0
+    for i in range(count):
+        cosine = lit[0, i] * sx + lit[1, i] * sy + lit[2, i] * sz
+        cosine = cosine if cosine > EDGE_ON else 0.0
+        own, push = cosine * lit[9, i], cosine * (lit[10, i] * cosine + lit[11, i])
+        along, x, y, z = along + own, x + own * lit[3, i], y + own * lit[4, i], z + own * lit[5, i]
+        fx, fy, fz = fx + push * lit[0, i], fy + push * lit[1, i], fz + push * lit[2, i]
+        tx, ty, tz = tx + push * lit[6, i], ty + push * lit[7, i], tz + push * lit[8, i]
+    return (
+        -fx - along * sx, -fy - along * sy, -fz - along * sz,
+        z * sy - y * sz - tx, x * sz - z * sx - ty, y * sx - x * sy - tz,
+    )  # fmt: skip
 
 
 @cache

@@ -26,6 +26,7 @@ UNKNOWN, NOTHING = 0, 1  # marks in the index, beside the rows of other nodes
 UNUSED = -1  # the node of a corner that has no share, and so need not be worked out
 NO_TURNS = np.empty((0, 0), dtype=complex)
 NODES_AT_ONCE = 16_384
+_REMEMBERED = 4093  # a prime, so that a lattice's strides do not matter
 RUN = 32  # results whose rows are fetched together
 
 
@@ -102,15 +103,15 @@ class Table:
         nodes, shares = np.empty(corners, dtype=np.int64), np.empty(corners, dtype=np.float32)
         _simplices(directions, turns, blend.sheet, self._steps, self._turn_steps, nodes, shares)
         rows = np.empty(corners, dtype=np.int32)
-        if _look_up(self._index, nodes.reshape(-1), rows.reshape(-1)):
-            gaps = np.flatnonzero(rows == UNKNOWN)
-            wanted = nodes.take(gaps)
-            self._fill_in(_without_repeats(np.sort(_without_repeats(wanted))))
-            rows.put(gaps, self._index.take(wanted))
+        listed, unknown = np.empty(_REMEMBERED, np.int64), np.empty(nodes.size, np.int64)
+        while count := _look_up(self._index, nodes.ravel(), rows.ravel(), listed, unknown):
+            self._fill_in(unknown[:count])
         _add_rows(self._rows, rows, shares, blend.first, blend.weights, out)
 
     def _fill_in(self, nodes: Indices) -> None:
         """Readers take no lock, so a row is stored before the index points to it."""
+        nodes = np.sort(nodes)
+        nodes = nodes[np.append(True, nodes[1:] != nodes[:-1])]  # far sooner than `np.unique`
         with self._lock:
             nodes = nodes[self._index[nodes] == UNKNOWN]  # another thread may have had the lock
             for start in range(0, len(nodes), NODES_AT_ONCE):
@@ -122,7 +123,7 @@ class Table:
         turns = np.ascontiguousarray(ring(self._turn_steps)[place])
         values = self._fill(Nodes(number, lattice(self._steps)[number], turns, sheet))
         values = values.astype(np.float32)
-        some = np.einsum("nbc->n", np.abs(values)) != 0
+        some = values.reshape(len(nodes), -1).any(axis=1)
         start, self._used = self._used, self._used + int(some.sum())
         if self._used > len(self._rows):
             grown = np.empty((2 * self._used, *values.shape[1:]), dtype=np.float32)
@@ -130,11 +131,6 @@ class Table:
             self._rows = grown
         self._rows[start : self._used] = values if some.all() else values[some]
         self._index[nodes] = np.where(some, start - 1 + np.cumsum(some), NOTHING)
-
-
-def _without_repeats(nodes: Indices) -> Indices:
-    """Each run of one node, once. Along a path, that leaves few to sort."""
-    return nodes.compress(np.append(True, nodes[1:] != nodes[:-1]))
 
 
 @vector_kernel
@@ -186,13 +182,28 @@ def _simplices(
 
 
 @vector_kernel
-def _look_up(index: NDArray[np.int32], nodes: Indices, rows: NDArray[np.int32]) -> bool:
-    """Write each node's row, and return whether any is unknown."""
+def _look_up(
+    index: NDArray[np.int32], nodes: Indices, rows: NDArray[np.int32], listed: Indices,
+    unknown: Indices,
+) -> int:  # fmt: skip
+    """Write each node's row, list the nodes that have none yet, and return how many are listed.
+
+    ``listed`` remembers some of them by their last digits, which leaves few repeats to sort out.
+    """
     least = NOTHING
     for q in range(len(nodes)):
         rows[q] = index[nodes[q]]
         least = min(least, rows[q])
-    return least == UNKNOWN
+    if least != UNKNOWN:
+        return 0
+    count = 0
+    for place in range(_REMEMBERED):
+        listed[place] = UNUSED
+    for q in range(len(nodes)):
+        if rows[q] == UNKNOWN and listed[nodes[q] % _REMEMBERED] != nodes[q]:
+            unknown[count] = listed[nodes[q] % _REMEMBERED] = nodes[q]
+            count += 1
+    return count
 
 
 @inlined

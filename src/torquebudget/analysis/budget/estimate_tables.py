@@ -1,8 +1,9 @@
 """The tables from which a workbook estimates what a new sweep would find."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
+from operator import call
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -94,16 +95,20 @@ def tables(case: Case, uses: Uses, found: dict[str, float]) -> Tables | None:
     if (planes := relative_planes(pools, touching)) is None:
         return None
 
-    as_swept = pools.flown(nominal, pools.interval * _FLOWN_INTERVALS)
-    by_interval = _by_interval(pools.with_other_starts(nominal), nominal, as_swept, found)
-    by_altitude = {name: np.ones(len(orbits)) for name in by_interval}
-    moved = [row for row, orbit in enumerate(orbits) if orbit.case is not case]
-
-    def flown_there(row: int) -> dict[str, Array]:
-        there = pools.moved(orbits[row].case, spacecraft_of(orbits[row].case))
+    def flown_in(orbit: Case) -> dict[str, Array]:
+        there = pools.moved(orbit, spacecraft_of(orbit))
         return there.flown(nominal, np.array([there.interval]))
 
-    for row, flown in zip(moved, shared_map(flown_there, moved), strict=True):
+    moved = [row for row, orbit in enumerate(orbits) if orbit.case is not case]
+    jobs: list[Callable[[], dict[str, Array]]] = [
+        lambda: pools.flown(nominal, pools.interval * _FLOWN_INTERVALS),
+        lambda: pools.with_other_starts(nominal).highest(nominal, pools.interval * INTERVALS),
+        *(partial(flown_in, orbits[row].case) for row in moved),
+    ]
+    as_swept, prompt, *elsewhere = shared_map(call, jobs)
+    by_interval = _by_interval(case, prompt, as_swept, found)
+    by_altitude = {name: np.ones(len(orbits)) for name in by_interval}
+    for row, flown in zip(moved, elsewhere, strict=True):
         real = flown_ratios(flown, as_swept, found)
         if _makes_manoeuvres(case):  # their brief peaks move off the instants in the pool
             real |= {
@@ -123,17 +128,17 @@ def tables(case: Case, uses: Uses, found: dict[str, float]) -> Tables | None:
 
 
 def _by_interval(
-    pools: Pools, nominal: Array, flown: Mapping[str, Array], found: Mapping[str, float]
+    case: Case, prompt: Mapping[str, Array], flown: Mapping[str, Array], found: Mapping[str, float]
 ) -> dict[str, Array]:
     """Flights are dear, so what they add to the figures with prompt dumps is interpolated."""
-    prompt, order = pools.highest(nominal, pools.interval * INTERVALS), np.argsort(_FLOWN_INTERVALS)
+    order = np.argsort(_FLOWN_INTERVALS)
     factors, doublings = {}, np.log2(INTERVALS) % 1 == 0
     for name, ratio in flown_ratios(flown, flown, found).items():
         measure = FOLLOWS[name].measure
         added = ratio / flown[measure] * flown[measure][0]
         added = np.interp(np.log(INTERVALS), np.log(_FLOWN_INTERVALS[order]), added[order])
         own = prompt[measure]
-        if _makes_manoeuvres(pools.case):  # the pool may miss a step, so none is under the slope
+        if _makes_manoeuvres(case):  # the pool may miss a step, so none is under the slope
             own = np.maximum(own, np.interp(INTERVALS, INTERVALS[doublings], own[doublings]))
         factors[name] = added * own / own[INTERVALS == 1]
     return factors

@@ -33,6 +33,13 @@ def with_covered_modes(case: Case) -> Case:
     return replace(case, modes=modes) if len(modes) > len(case.modes) else case
 
 
+def first_alike(modes: tuple[Mode, ...]) -> list[int]:
+    """For each mode, the place of the first that holds the body in the same way."""
+    first: dict[Mode, int] = {}
+    held = (replace(mode, name="", remarks="", share=None) for mode in modes)
+    return [first.setdefault(mode, place) for place, mode in enumerate(held)]
+
+
 def mode_checks(case: Case) -> Iterator[Check]:
     modes = covered_modes(case)
     for mode in modes:

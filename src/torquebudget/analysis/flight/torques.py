@@ -43,7 +43,9 @@ class Torques(NamedTuple):
                 load.torque[...] += np.cross(dipole, load.field)
         return Torques(self.loads | loads, self.field)
 
-    def in_other_air(self, craft: Spacecraft, met: Conditions, attitude: Array, end_of_life: bool) -> "Torques":
+    def in_other_air(
+        self, craft: Spacecraft, met: Conditions, attitude: Array, end_of_life: bool
+    ) -> "Torques":
         """In conditions that differ only in the air, as they do in another wind."""
         return self.but_for(torques(craft, met, attitude, end_of_life, OF_THE_AIR))
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from torquebudget.analysis.actuators.torquers import detumble_field
 from torquebudget.analysis.flight.mission import Mission, mission_of
-from torquebudget.analysis.flight.modes import covered_modes
+from torquebudget.analysis.flight.modes import covered_modes, first_alike
 from torquebudget.analysis.flight.repeats import repeats_of
 from torquebudget.analysis.flight.scenario import Scenario
 from torquebudget.analysis.flight.sources import SOURCES
@@ -91,6 +91,8 @@ def _sweep(
         own_rates = (rate for rate, row in zip(rates, rows, strict=True) if row.mode == mode.name)
         return own | {"secular_rate": max(own_rates)}
 
+    searched = sorted(set(found.searched_as))
+    by_searched = dict(zip(searched, shared_map(of_mode, searched), strict=True))
     names = wheel_momentum.mode, wheel_momentum.activity, wheel_momentum.life
     return Sweep(
         rows=tuple(rows),
@@ -108,7 +110,7 @@ def _sweep(
         driving_orbit=found.replay(stored).driving_orbit(names),
         dumping_field=_dumping_field(mission, craft) if mission.body.field else 0.0,
         checks=tuple(sweep_checks(mission, modes)),
-        by_mode=dict(zip(modes, shared_map(of_mode, range(len(modes))), strict=True)),
+        by_mode={mode: by_searched[n] for mode, n in zip(modes, found.searched_as, strict=True)},
         candidates=tuple(found.candidates),
     )
 
@@ -144,6 +146,7 @@ class _Findings:
             _ROUNDING * mission.body.mu / mission.perigee_radius**3 * np.max(craft.inertia)
         )
         self._has_air = mission.environment.has_air
+        self.searched_as = first_alike(modes)
 
         self.of_instants: list[Worst] = []
         self.of_orbits: list[Worst] = []
@@ -169,9 +172,10 @@ class _Findings:
 
     def row(self, place: Place) -> SweepRow:
         mode, activity, life = place
+        searched = self.searched_as[mode]
 
         def value(figure: int) -> float:
-            return self._by_row[key_of(mode, activity * self._has_air, life, figure)].value
+            return self._by_row[key_of(searched, activity * self._has_air, life, figure)].value
 
         peaks = {
             key: value(figure)
@@ -182,7 +186,7 @@ class _Findings:
             peaks["gravity_gradient"] = 0.0
         return SweepRow(
             self._modes[mode].name, self._activities[activity].name, self._lives[life],
-            self._eclipse[mode], value(kinds.SECULAR), value(kinds.CYCLIC),
+            self._eclipse[searched], value(kinds.SECULAR), value(kinds.CYCLIC),
             peaks | {"total": value(kinds.TOTAL)},
         )  # fmt: skip
 
@@ -214,10 +218,11 @@ def _by_orbits(
 ) -> Iterator[tuple[Orbits, dict[int, tuple[Pointing, ...]]]]:
     """The modes' ways of pointing, by the orbits that they fly.
 
-    A mode has orbits of its own if it is a timeline, makes manoeuvres or spins.
+    A mode has orbits of its own if it is a timeline, makes manoeuvres or spins. Of modes that hold
+    the body alike, only the first is searched.
     """
     start = clock.date_of(mission.start)
-    ways = {index: mission.ways(mode) for index, mode in enumerate(modes)}
+    ways = {index: mission.ways(modes[index]) for index in sorted(set(first_alike(modes)))}
     if shared := {index: own for index, own in ways.items() if own[0].is_plain}:
         yield Orbits(mission), shared
     for index, own in ways.items():

@@ -133,7 +133,9 @@ class Figures:
                 air = Conditions(*(column[rows] for column in met))
                 stormy = self.windy(air, points[rows], setting.take(rows), storm=True)
                 attitude = motion.inertial_from_body[rows]
-                struck = acting.take(rows).in_other_air(craft, stormy, attitude, bool(setting.life[0]))
+                struck = acting.take(rows).in_other_air(
+                    craft, stormy, attitude, bool(setting.life[0])
+                )
                 torque = momentum.history(craft, own.time, Motion(attitude), struck).torque
                 own = own._replace(torque=torque)
             found[rows, figure] = self.figure(figure, own, met.field[rows])[0]

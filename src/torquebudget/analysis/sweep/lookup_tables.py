@@ -19,7 +19,7 @@ from torquebudget.core.frames import Array, norm
 from torquebudget.environment.atmosphere import Air, vacuum
 from torquebudget.environment.bodies import Body
 from torquebudget.environment.orbits.orbit import Path
-from torquebudget.surfaces.tables import NO_TURNS, Blend, Nodes, Singles, Table
+from torquebudget.surfaces.tables import NO_TURNS, Blend, Nodes, Singles, Table, lattice
 
 Phase: TypeAlias = NDArray[np.complex64]  # cos + i sin, of a turn about the pole
 
@@ -42,7 +42,6 @@ class LookupTables:
         self._equator = body.fixed_from_inertial(np.array(self._middle))
         perigee = mission.perigee_radius
         self._air_radii = perigee + (perigee - body.equatorial_radius_m) * _AIR_HEIGHTS
-        self._air_series = cache(self._fitted_air)
 
         self._field = _Shells(self._field_on, 2, _FIELD_STEPS, _FIELD_SHELLS)
         terms, sheets = len(_air_fit(body)[0]), len(_AIR_HEIGHTS) * len(mission.activities)
@@ -84,19 +83,16 @@ class LookupTables:
         inside[doubtful] = body.geodetic(position[doubtful])[2] <= body.air.ceiling_m
         return inside
 
-    def _field_on(self, shell: int, directions: Array) -> Array:
+    def _field_on(self, shell: int) -> Array:
         """The field's mean and its change with time, each times (radius / perigee radius)^3."""
         near = max(1 - shell / _FIELD_SHELLS, 1e-3)
-        places = np.array([directions, directions]) * self._mission.perigee_radius / near
+        places = np.array([lattice(_FIELD_STEPS)] * 2) * self._mission.perigee_radius / near
         times = self._middle + self._half_span * np.array([[-1], [1]])
         before, after = self._body.field_at(places, times) / near**3
         return np.asarray(np.stack([after + before, after - before], axis=1) / 2)
 
-    def _air_on(self, shell: int, directions: Array) -> Array:
-        return np.tensordot(_harmonics(directions), self._air_series(shell), 1)
-
-    def _fitted_air(self, shell: int) -> Array:
-        """The logarithms of `Air`, as ``(harmonics, terms, 3)``."""
+    def _air_on(self, shell: int) -> Array:
+        """The logarithms of `Air`, from a series that is fitted to a few samples."""
         body = self._body
         assert body.air is not None
         activity, level = divmod(shell, len(_AIR_HEIGHTS))
@@ -110,7 +106,7 @@ class LookupTables:
             np.array(self._mission.activities[activity].indices),
         )
         in_time, in_space = _air_fit(body)
-        return np.asarray((in_time @ np.log(air) @ in_space.T).T)
+        return np.tensordot(in_space, (in_time @ np.log(air)).T, 1)
 
 
 lookup_tables_of = lru_cache(maxsize=2)(LookupTables)
@@ -120,15 +116,16 @@ class _Shells:
     """Three numbers, linear between numbered shells, and each a weighted sum of terms."""
 
     def __init__(
-        self, on_shell: Callable[[int, Array], Array], terms: int, steps: int, shells: int
+        self, on_shell: Callable[[int], Array], terms: int, steps: int, shells: int
     ) -> None:
-        """``on_shell`` gives ``(directions, terms, 3)``."""
+        """``on_shell`` gives ``(nodes, terms, 3)``, for the whole lattice."""
+        on_shell = cache(on_shell)
 
         def fill(nodes: Nodes) -> Array:
             shells, starts = np.unique(nodes.sheet, return_index=True)
             pairs = [
-                np.concatenate([on_shell(shell, some), on_shell(shell + 1, some)], axis=2)
-                for shell, some in zip(shells, np.split(nodes.directions, starts[1:]), strict=True)
+                np.concatenate([on_shell(shell)[some], on_shell(shell + 1)[some]], axis=2)
+                for shell, some in zip(shells, np.split(nodes.number, starts[1:]), strict=True)
             ]
             return np.concatenate(pairs)
 
@@ -178,9 +175,9 @@ def _air_times(body: Body) -> Array:
 
 @cache
 def _air_fit(body: Body) -> tuple[Array, Array]:
-    """The matrices that take samples to the terms in time, and to the harmonics."""
+    """The matrices that take samples to the terms in time, and to the nodes of the lattice."""
     times = _air_times(body)
     in_time = _air_terms(_phase(body.spin_rate * times), _phase(body.sun_rate * times))
     both = in_time.astype(float), _harmonics(_AIR_PLACES)
     to_terms, to_harmonics = (np.asarray(np.linalg.pinv(matrix, 1e-9), float) for matrix in both)
-    return to_terms, to_harmonics
+    return to_terms, _harmonics(lattice(_AIR_STEPS)) @ to_harmonics

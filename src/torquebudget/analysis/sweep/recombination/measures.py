@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from torquebudget.analysis.flight.mission import mission_of
-from torquebudget.analysis.flight.modes import covered_modes
+from torquebudget.analysis.flight.modes import covered_modes, first_alike
 from torquebudget.analysis.flight.spacecraft import Spacecraft, spacecraft_of
 from torquebudget.analysis.sweep import closed_loop, groups
 from torquebudget.analysis.sweep import figures as kinds
@@ -214,7 +214,8 @@ def _measures(case: Case, has_torquers: bool, slewed: tuple[int, ...]) -> dict[s
         "cyclic_momentum": Measure(kinds.CYCLIC, ORBITS, every, climbs=False),
     }
     if 0 < len(slewed) < len(modes):
-        found["slewed_momentum"] = found["wheel_momentum"]._replace(modes=frozenset(slewed))
+        searched = frozenset(np.take(first_alike(modes), slewed).tolist())
+        found["slewed_momentum"] = found["wheel_momentum"]._replace(modes=searched)
     spinning = frozenset(n for n in every if modes[n].ways(case.start)[0].spin is not None)
     for name in ("peak_torque", "holding_dipole", "secular_momentum", "cyclic_momentum"):
         found |= {f"spin_{name}": found[name]._replace(modes=spinning)} if spinning else {}

@@ -22,6 +22,9 @@ from torquebudget.environment.conditions import Conditions
 
 _INERTIA = np.s_[place(INERTIA[0]) :]
 _KNOWN, _DIPOLE, _OFFSET = 0, [1, 2, 3], [4, 5, 6]  # the columns of a spread
+# The figures that read no torque but its integral; and those that read only the end of that.
+_OF_THE_IMPULSE = (kinds.SECULAR, kinds.TORQUER, kinds.CYCLIC, kinds.STORED)
+_OF_THE_NET_IMPULSE = (kinds.SECULAR, kinds.TORQUER)
 _SAMPLES_AT_ONCE = 4_000  # so that the arrays stay in the processor's cache
 
 
@@ -111,12 +114,12 @@ class Terms:
         inertia = np.broadcast_to(weights[..., _INERTIA, None], (orbits, count, 6, 1))
         mixture = np.broadcast_to(mixture, (orbits, *mixture.shape[1:]))
         intervals = np.broadcast_to(intervals, (orbits, count))
-        # These two read only the end of the integral.
-        used = np.s_[-1:] if figure in (kinds.SECULAR, kinds.TORQUER) else np.s_[:]
+        used = np.s_[-1:] if figure in _OF_THE_NET_IMPULSE else np.s_[:]
 
         def of(rows: slice) -> tuple[Array, Array]:
             time, torque, impulse, rate, *own = (column[rows] for column in self.history)
-            torque, impulse = (_mixed(terms[:, used], mixture[rows]) for terms in (torque, impulse))
+            impulse = _mixed(impulse[:, used], mixture[rows])
+            torque = impulse if figure in _OF_THE_IMPULSE else _mixed(torque, mixture[rows])
             own = [_mixed(terms[:, used], inertia[rows])[..., 0] for terms in own]
             time, rate = time.repeat(count, axis=0), rate.repeat(count, axis=0)
             history = momentum.History(time, torque, impulse, rate, *own)
