@@ -237,3 +237,11 @@ def test_every_relation_is_public_and_can_go_to_a_worker():
     for relation in RELATIONS.values():
         assert getattr(tb, relation.name) is relation is pickle.loads(pickle.dumps(relation))
         assert relation.name in dir(tb)
+
+
+@pytest.mark.parametrize("bad", [-1e-300, -1.0, np.nan, -np.nan, np.inf, -np.inf])
+def test_an_array_that_may_hold_zero_may_hold_nothing_below_it_and_nothing_endless(bad):
+    dipoles = np.array([0.0, -0.0, 2.0, 1e300])
+    assert tb.magnetic_residual_torque(dipoles, 1e-5)[:3].tolist() == [0, 0, 2e-5]
+    with pytest.raises(ValueError, match=r"residual_dipole\[1\] must be"):
+        tb.magnetic_residual_torque(np.array([2.0, 0.0, bad, 0.0])[::2], 1e-5)

@@ -7,14 +7,13 @@ from numbers import Real
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from torquebudget.core.errors import InputError
 from torquebudget.core.quantity import Choice, Depending, Numeric, Quantity
 
 Params = ParamSpec("Params")
 Result = TypeVar("Result")
-
-BLOCK = 131_072  # elements checked at a time: the second pass then reads from the cache
 
 
 class Argument(NamedTuple):
@@ -154,13 +153,21 @@ def _checked(argument: Argument, value: Any) -> Numeric:
             ):
                 raise refuse(position, element)
     array = array.astype(np.float64, copy=False)
-    flat = array.reshape(-1)
-    for start in range(0, flat.size, BLOCK):
-        block = flat[start : start + BLOCK]
-        if not (block.min() > low and block.max() < high):
-            position = start + int(np.argmin(quantity.allows(block)))
-            raise refuse(position, float(flat[position]))
+    if array.size and not _is_between(array, low, high):
+        position = int(np.argmin(quantity.allows(array)))
+        raise refuse(position, float(array.flat[position]))
     return array[()]
+
+
+def _is_between(array: NDArray[np.float64], low: float, high: float) -> bool:
+    """Read as unsigned integers, floats from 0 up keep their order, and all others come after them.
+
+    So where 0 is allowed, one pass over the array can pass it. For a product, a pass is half the
+    cost of the operation itself.
+    """
+    if low < 0 < high and array.view(np.uint64).max() < np.float64(high).view(np.uint64):
+        return True
+    return bool(array.min() > low and array.max() < high)
 
 
 def _dressed(value: Numeric, shape: tuple[int, ...], series: Any, name: str) -> Numeric:
