@@ -30,6 +30,7 @@ _NUMBER = re.compile(
     r"(?:[eE]([+-]?\d+)|\s?[x×*·]\s?10\^([+-]?\d+))?\s*(.*)",  # exponent, then the unit
     re.ASCII | re.DOTALL,
 )
+_AS_PROGRAMS_WRITE = re.compile(r"[+-]?\d++(?:\.\d*+)?(?:[eE][+-]?\d++)?", re.ASCII)
 _MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 # Raised, lowered and circled characters: powers, or the marks of footnotes.
@@ -104,16 +105,8 @@ class Dimension:
         return self._sizes.get(spelled)
 
     def to_si(self, number: Any, unit: str) -> Any:
-        size = self.size(unit)
-        if size is None:
-            raise self.refusal(unit)
-        if _MEGA.search(unit):
-            raise InputError(
-                f"{quoted(unit)} is ambiguous: a capital M means mega, and a small m milli. "
-                f"Write {_MEGA.sub('m', unit)} if it is milli, or else use {self.names[0]}."
-            )
-        parts = round(1 / size)  # dividing by 1e6 rounds rightly, and multiplying by 1e-6 does not
-        return number / parts if parts > 1 and math.isclose(parts * size, 1) else number * size
+        size, parts = _scale(self, unit)
+        return number / parts if parts else number * size
 
     def from_si(self, value: float, unit: str) -> float:
         size = self.to_si(1.0, unit)
@@ -158,6 +151,21 @@ class Dimension:
         return [self.read(i, own or shared, decimal) for i, own in zip(items, units, strict=True)]
 
 
+@functools.lru_cache(maxsize=1024)
+def _scale(dimension: Dimension, unit: str) -> tuple[float, int]:
+    """A unit's size in SI; and how many of it make the SI unit, if that is whole, or else 0."""
+    size = dimension.size(unit)
+    if size is None:
+        raise dimension.refusal(unit)
+    if _MEGA.search(unit):
+        raise InputError(
+            f"{quoted(unit)} is ambiguous: a capital M means mega, and a small m milli. "
+            f"Write {_MEGA.sub('m', unit)} if it is milli, or else use {dimension.names[0]}."
+        )
+    parts = round(1 / size)  # dividing by 1e6 rounds rightly, and multiplying by 1e-6 does not
+    return size, parts if parts > 1 and math.isclose(parts * size, 1) else 0
+
+
 def split_quantity(value: object, decimal: str = "") -> tuple[float | None, str]:
     """The finite number in ``value``, if there is one, and the text that follows it.
 
@@ -166,7 +174,11 @@ def split_quantity(value: object, decimal: str = "") -> tuple[float | None, str]
     """
     number, unit = math.nan, ""
     if isinstance(value, str):
-        if len(value) <= LONGEST_QUANTITY and (match := _NUMBER.fullmatch(plain(value))):
+        if len(value) > LONGEST_QUANTITY:
+            return None, ""
+        if decimal in ("", ".") and _AS_PROGRAMS_WRITE.fullmatch(value):  # all of a long table
+            number = float(value)
+        elif match := _NUMBER.fullmatch(plain(value)):
             exponent, unit = match[2] or match[3], match[4]
             digits = _with_point(re.sub("[ '’]", "", match[1]), decimal, bool(exponent))
             ends_in_minus = re.search(r"\d-$", match[0])  # as in a ledger, or half a range

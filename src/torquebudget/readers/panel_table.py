@@ -22,6 +22,7 @@ _NAME = re.compile(
     r"(?:(n|c)(?:ormal|entroid|enter|entre)?[ _.]?([xyz])|(area))(?:[ _(\[]+(.*?)[)\]]*)?",
     re.IGNORECASE,
 )
+_BEFORE_UNIT = re.compile(r" (?<=\w )(?=[(\[])")
 _OWN = re.compile(
     r"#.*|name|id|no\.?|panel|label|description|(note|comment|remark)s?", re.IGNORECASE
 )
@@ -59,9 +60,9 @@ def _column(name: str) -> tuple[str, str] | None:
 
 def _words(line: str) -> list[str]:
     """Commas separate only where nothing else does; elsewhere they may be decimal marks."""
-    line = re.sub(r"(?<=\w) (?=[(\[])", "", line[:1000].partition("#")[0])  # a unit joins its name
+    line = _BEFORE_UNIT.sub("", line[:1000].partition("#")[0])  # a unit joins its name
     words = line.replace(";", " ").split()
-    if len(words) == 1 or any(word.endswith(",") for word in words):
+    if len(words) == 1 or ("," in line and any(word.endswith(",") for word in words)):
         words = line.replace(",", " ").split()
     return [word.strip('"') for word in words]
 

@@ -98,8 +98,10 @@ def _read_table(path: Path, order: str) -> tuple[Timeline, bool]:
     problems: list[str] = []
     for index, line in enumerate(table.rows):
         table.require_named(line)
-        with located(table.grid.place(line.number), problems):
+        try:
             rows[index] = _read_row(table, line, time_column, quaternion_columns, dated)
+        except InputError as error:  # `located` would add a quarter to the time of every row
+            problems += [f"{_place(table, index)}: {problem}" for problem in error.problems]
         if len(problems) > 20:
             break
     if problems:
