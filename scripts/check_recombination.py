@@ -19,7 +19,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 os.environ["TORQUEBUDGET_CACHE"] = "off"
 
-from support.edits import COMPARED, Sheet, harshness, typed_in
+from support.edits import COMPARED, Sheet, harshness
 from support.missions import mission
 from support.recombination import ESTIMATED, estimated_edits, over_new_sweeps, sampled
 from torquebudget import load_case, run, write_workbook
@@ -44,7 +44,7 @@ def estimates(seed, first, count):
             compared = COMPARED | dict.fromkeys(used, 1)
             followed = [kind for kind in ESTIMATED if is_followed(sheet, case, kind)]
             for kinds in (*([k] for k in rng.sample(followed, 2)), followed, followed):
-                with typed_in(sheet, estimated_edits(sheet, case, kinds, rng)):
+                with sheet.typed_in(estimated_edits(sheet, case, kinds, rng)):
                     if (verdict := sheet.value("verdict")).startswith("STALE"):
                         show(str(index), ", ".join(kinds), verdict)
                         continue
@@ -59,7 +59,7 @@ def estimates(seed, first, count):
 
 def is_followed(sheet, case, kind):
     """With burns or a bias, some of these are STALE."""
-    with typed_in(sheet, estimated_edits(sheet, case, [kind], random.Random(0))):
+    with sheet.typed_in(estimated_edits(sheet, case, [kind], random.Random(0))):
         return "has changed" not in sheet.value("verdict")
 
 

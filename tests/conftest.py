@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import tempfile
@@ -10,6 +11,9 @@ settings.load_profile("seeded")
 
 # Every budget is dated 2027-01-01, so two that are written either side of midnight are the same.
 os.environ["SOURCE_DATE_EPOCH"] = "1798761600"
+
+# As the command line does. Numba leaves a million objects, which the collector would keep walking.
+gc.set_threshold(1_000_000)
 
 CACHE = "TORQUEBUDGET_CACHE"
 

@@ -1,14 +1,11 @@
 """Edits that a reviewer makes in a spreadsheet, made in ironcalc."""
 
 import re
-import tempfile
-from contextlib import contextmanager
 from copy import copy
-from pathlib import Path
 
 import ironcalc
 
-from support.office import restoring
+from support.recalculation import Recalculation
 from torquebudget import InputError, load_case
 from torquebudget.analysis.budget.margins import MARGINS
 from torquebudget.analysis.budget.run import run
@@ -35,16 +32,12 @@ COMPARED = {
 }
 
 
-class Sheet:
-    """An open workbook. A cell is its sheet's number, its row and its column."""
-
-    def __init__(self, path):
-        self.model = ironcalc.load_from_xlsx(str(path), "en", "UTC")
-        self.titles = [sheet["name"] for sheet in self.model.get_worksheets_properties()]
-        self.names = Package(Path(path).read_bytes(), "").names
+class Sheet(Recalculation):
+    """An open workbook."""
 
     def copy(self):
         other = copy(self)
+        other.titles = list(self.titles)
         other.model = ironcalc.load_from_bytes(self.model.to_bytes(), "en")
         return other
 
@@ -54,21 +47,7 @@ class Sheet:
             table, row, column = name.split(".")
             sheet, top, left = self.cell(f"{table}_list")
             return sheet, top + int(row), left + list(fields_of(TABLES[table])).index(column)
-        area = self.names.get(name)
-        return area and (self.titles.index(area.sheet), *area.first[1:])
-
-    def value(self, name):
-        return self.model.get_cell_value(*self.cell(name))
-
-    def content(self, cell):
-        return self.model.get_cell_content(*cell).removeprefix("'")
-
-    def type(self, cell, text):
-        cell = self.cell(cell) if isinstance(cell, str) else cell
-        if text in (None, ""):
-            self.model.clear_cell_contents(*cell)
-        else:
-            self.model.set_user_input(*cell, str(text))
+        return super().cell(name)
 
     def retype(self, source, target, edit=lambda text: text):
         """Text stays text, as it does in a cell that is formatted so."""
@@ -82,24 +61,24 @@ class Sheet:
 
     def shift_rows(self, sheet, row, step):
         """Insert a row (1) or delete it (-1). ironcalc leaves the names, which Excel would move."""
+        title = self.titles[sheet]
+        self.open(self.saved(), swaps=lambda area: area.sheet != title)
         (self.model.insert_rows if step > 0 else self.model.delete_rows)(sheet, row, 1)
         for cell in ((sheet, below, 2) for below in range(row, row + len(FIELDS))):
             if self.content(cell) in ("TRUE", "FALSE"):  # it has typed our text in again
                 self.model.update_cell_with_text(*cell, self.content(cell).lower())
-        with tempfile.TemporaryDirectory() as folder:
-            path = self.save(Path(folder) / "shifted.xlsx")
-            package = Package(path.read_bytes(), "")
-            for name in list(package.tree(package.main).iter("{*}definedName")):
-                area = read_area(name.text or "")
-                if not area or area.sheet != self.titles[sheet]:
-                    continue
-                if step < 0 and list(area.rows) == [row]:
-                    name.getparent().remove(name)
-                name.text = re.sub(
-                    r"(?<=\$)\d+", lambda n: str(int(n[0]) + step * (int(n[0]) >= row)), name.text
-                )
-            path.write_bytes(package.saved())
-            vars(self).update(vars(Sheet(path)))
+        self.model.evaluate()
+        package = Package(self.saved(), "")
+        for name in list(package.tree(package.main).iter("{*}definedName")):
+            area = read_area(name.text or "")
+            if not area or area.sheet != title:
+                continue
+            if step < 0 and list(area.rows) == [row]:
+                name.getparent().remove(name)
+            name.text = re.sub(
+                r"(?<=\$)\d+", lambda n: str(int(n[0]) + step * (int(n[0]) >= row)), name.text
+            )
+        self.open(package.saved())
 
     def replace_all(self, old, new, sheet=None):
         """Like Excel's: in hidden cells and in formulas too, and whatever the letter case."""
@@ -117,8 +96,7 @@ class Sheet:
 
     def save(self, path):
         self.model.evaluate()
-        path.unlink(missing_ok=True)
-        self.model.save_to_xlsx(str(path))
+        path.write_bytes(self.saved())
         return path
 
 
@@ -189,16 +167,6 @@ def false_passes(path, rng, count, folder):
                 found = {f"refused: {error}": 0}
             wrong += [(edits, name) for name, ratio in found.items() if ratio < 1 - 1e-9]
     return wrong, passes
-
-
-@contextmanager
-def typed_in(sheet, edits):
-    """The sheet, recalculated with these values in these cells; and afterwards as it was."""
-    with restoring(sheet.model, map(sheet.cell, edits)):
-        for name, value in edits.items():
-            sheet.type(name, value)
-        sheet.model.evaluate()
-        yield sheet
 
 
 def what_if(sheet, name, rng):

@@ -1,15 +1,18 @@
 """Two spreadsheet engines that are not ours, to recalculate a workbook from its formulas."""
 
 import os
+import posixpath
 import shutil
 import subprocess
-from contextlib import contextmanager
+import zipfile
 from pathlib import Path
 
-import ironcalc
 import openpyxl
 import pytest
+from lxml import etree
 
+from support.recalculation import Recalculation
+from support.repair import RELATION
 from torquebudget.xlsx.addresses import read_area
 
 SOFFICE = shutil.which("soffice")
@@ -42,47 +45,33 @@ def edited(path, target, **changes):
 
 
 def stored(path):
-    """Each named cell's stored value."""
-    book = openpyxl.load_workbook(path, data_only=True)
-    return {name: named(book, name).value for name in book.defined_names}
+    """Each named cell's stored value, straight from the XML, which openpyxl is slow to load."""
+    with zipfile.ZipFile(path) as archive:
+        parts = [name for name in archive.namelist() if name.endswith((".xml", ".rels"))]
+        trees = {name: etree.XML(archive.read(name)) for name in parts}
+    book, strings = trees["xl/workbook.xml"], trees.get("xl/sharedStrings.xml", ())
+    links = {link.get("Id"): link.get("Target") for link in trees["xl/_rels/workbook.xml.rels"]}
+    cells = {}
+    for sheet in book.iter("{*}sheet"):
+        part = posixpath.join("/xl", links[sheet.get(f"{RELATION}id")]).removeprefix("/")
+        cells[sheet.get("name")] = {cell.get("r"): cell for cell in trees[part].iter("{*}c")}
+    names = [name for name in book.iter("{*}definedName") if not name.get("localSheetId")]
+    firsts = {name.get("name"): read_area(name.text).first for name in names}
+    return {name: _value(cells[at.sheet].get(at.address), strings) for name, at in firsts.items()}
 
 
-class Recalculation:
-    """A workbook in ironcalc. An error comes back as text that starts with #."""
-
-    def __init__(self, path):
-        book = openpyxl.load_workbook(path, read_only=True)
-        areas = {key: read_area(name.value).first for key, name in book.defined_names.items()}
-        self.cells = {key: (book.sheetnames.index(a[0]), *a[1:]) for key, a in areas.items()}
-        self.model = ironcalc.load_from_xlsx(str(path), "en", "UTC")
-        book.close()
-
-    def after(self, **changes):
-        """Each named cell's value, with these named cells typed over."""
-        with restoring(self.model, [self.cells[name] for name in changes]):
-            for name, value in changes.items():
-                if value is None:
-                    self.model.clear_cell_contents(*self.cells[name])
-                else:
-                    self.model.set_user_input(*self.cells[name], str(value))
-            self.model.evaluate()
-            return {name: self.model.get_cell_value(*cell) for name, cell in self.cells.items()}
-
-
-@contextmanager
-def restoring(model, cells):
-    """Put these cells back afterwards, which is many times quicker than loading a new copy."""
-    before = [(c, model.get_cell_content(*c), model.get_cell_value(*c)) for c in cells]
-    yield
-    for cell, content, value in before:
-        if content.startswith("="):
-            model.set_user_input(*cell, content)
-        elif value is None:
-            model.clear_cell_contents(*cell)
-        elif isinstance(value, str):
-            model.update_cell_with_text(*cell, value)
-        else:
-            model.update_cell_with_number(*cell, value)
+def _value(cell, strings):
+    if cell is None:
+        return None
+    kind, text = cell.get("t", "n"), cell.findtext("{*}v")
+    if kind in ("s", "inlineStr"):
+        runs = (strings[int(text)] if kind == "s" else cell).iter("{*}t")
+        return "".join(run.text or "" for run in runs)
+    if not text:
+        return None
+    if kind == "b":
+        return text == "1"
+    return float(text) if kind == "n" else text
 
 
 def recalculated(path):

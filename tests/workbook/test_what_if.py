@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 
 from support import office
 from support.cases import swept_box, worked
-from support.edits import Sheet, harshness, typed_in, what_if
+from support.edits import Sheet, harshness, what_if
 from support.phased import DECAYING, PHASED
 from support.recombination import ESTIMATED, estimated_edits
 from support.repair import faults
@@ -132,12 +132,12 @@ def test_random_edits_are_never_milder_than_a_new_run_and_within_three_percent(
     (_, cells, count), (path, sheet), rng = BUDGETS[name], sheets(name), random.Random(name)
     assert faults(path) == []
     assert name.startswith("swept") or path.stat().st_size < 150_000
-    with typed_in(sheet, {}):
+    with sheet.typed_in({}):
         assert sheet.value("edits") == 0
         assert_safe_and_close(sheet.value, path, "none", within=ROUNDING)
     for _ in range(count):
         edits = {c: what_if(sheet, c, rng) for c in rng.sample(cells, rng.choice([1, 2, 3, 6]))}
-        with typed_in(sheet, edits):
+        with sheet.typed_in(edits):
             within = ROUNDING if name.startswith("swept") else 0.03
             assert_safe_and_close(sheet.value, sheet.save(tmp_path / "edited.xlsx"), edits, within)
 
@@ -146,7 +146,7 @@ def test_a_sweep_s_estimates_are_marked_never_milder_and_within_thirty_percent(s
     case, (_, sheet), rng = load_case(BUDGETS["swept"][0]), sheets("swept"), random.Random(1)
     for kinds in (["altitude"], ["inertia", "residual_dipole"], ESTIMATED):
         edits = estimated_edits(sheet, case, kinds, rng) | {"wheel_momentum": rng.uniform(1, 9)}
-        with typed_in(sheet, edits):
+        with sheet.typed_in(edits):
             assert sheet.value("verdict").endswith("(a safe estimate)"), edits
             assert_safe_and_close(sheet.value, sheet.save(tmp_path / "edited.xlsx"), edits, 0.3)
 
@@ -174,7 +174,7 @@ def test_libreoffice_follows_edits_too_and_run_still_derives_what_it_derived(she
 
 def test_a_derived_input_shows_the_value_in_use_until_it_is_typed_over(sheets, tmp_path):
     path, sheet = sheets("derived")
-    with typed_in(sheet, {"mass": 140, "altitude": 500, "b_field": 48}):
+    with sheet.typed_in({"mass": 140, "altitude": 500, "b_field": 48}):
         assert_allclose(sheet.value("residual_dipole"), 1.4)  # 10 mA m2 for each kg
         assert sheet.value("rho") == sheet.value("rho_si")
         case = load_case(sheet.save(tmp_path / "back.xlsx"))
@@ -219,13 +219,13 @@ def test_a_derived_input_shows_the_value_in_use_until_it_is_typed_over(sheets, t
     ],
 )
 def test_stale_names_the_input(sheets, name, edits, reason):
-    with typed_in(sheets(name)[1], edits) as sheet:
+    with sheets(name)[1].typed_in(edits) as sheet:
         assert sheet.value("verdict").startswith(f"STALE: {reason}")
 
 
 def test_a_slew_in_the_spare_row_counts(sheets, tmp_path):
     edits = {"slews.2.name": "Quick", "slews.2.angle": 40, "slews.2.duration": 60}
-    with typed_in(sheets("derived")[1], edits) as sheet:
+    with sheets("derived")[1].typed_in(edits) as sheet:
         assert_safe_and_close(sheet.value, sheet.save(tmp_path / "more.xlsx"), edits, ROUNDING)
         assert sheet.value("wheel_torque_driver") == "Slew: Quick"
 
@@ -240,15 +240,15 @@ def test_a_swept_mission_with_no_field_keeps_the_torquers_demand_in_newton_metre
 
 def test_beyond_a_table_the_total_is_an_error_and_not_the_table_s_last_row(sheets):
     for altitude in (299, 951):
-        with typed_in(sheets("derived")[1], {"altitude": altitude}) as sheet:
+        with sheets("derived")[1].typed_in({"altitude": altitude}) as sheet:
             assert sheet.value("total_worst_case").startswith("#")
 
 
 def test_an_edit_to_the_tables_is_stale(sheets):
     _, sheet = sheets("derived")
     page, row, column = sheet.cell("narrow_tables_list")
-    with office.restoring(sheet.model, [cell := (page, row + 20, column + 5)]):
-        sheet.type(cell, 0.9 * sheet.model.get_cell_value(*cell))
+    cell = page, row + 20, column + 5
+    with sheet.typed_in({cell: 0.9 * sheet.model.get_cell_value(*cell)}):
         assert sheet.verdict().startswith("STALE")
 
 
@@ -260,5 +260,5 @@ def test_a_stored_company_template_and_the_next_revision_follow_edits(tmp_path):
     second = write_workbook(budget, tmp_path / "second.xlsx")
     assert "What if" in openpyxl.load_workbook(second, read_only=True).sheetnames
     for path in (first, second):
-        with typed_in(Sheet(path), edits := {"altitude": 470, "wheel_layout": "skew"}) as sheet:
+        with Sheet(path).typed_in(edits := {"altitude": 470, "wheel_layout": "skew"}) as sheet:
             assert_safe_and_close(sheet.value, sheet.save(tmp_path / "edited.xlsx"), edits)
