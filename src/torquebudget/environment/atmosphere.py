@@ -88,7 +88,8 @@ def air_at_degrees(
 
     place = east, north, up / 1e3
     result = pymsis.calculate(datetimes_of(when), *place, f107, f107a, ap[:, None], version=0)
-    density, temperature = result[:, _DENSITY].astype(float), result[:, _TEMPERATURE]
+    result = result.astype(float)
+    density, temperature = result[:, _DENSITY], result[:, _TEMPERATURE]
     is_sound = (np.minimum(density, temperature) > 0) & np.isfinite(density)
     if np.count_nonzero(is_sound) < len(is_sound):
         raise InputError(
@@ -97,5 +98,5 @@ def air_at_degrees(
         )
     air.density[inside] = density
     air.temperature[inside] = temperature
-    air.molecular_mass[inside] = density / (result[:, _SPECIES] @ _EACH_SPECIES)
+    air.molecular_mass[inside] = density / result[:, _SPECIES].dot(_EACH_SPECIES)
     return air

@@ -43,6 +43,13 @@ def levels() -> dict[str, Any]:
     return LEVELS
 
 
+@cache
+def _lookups() -> Any:
+    from torquebudget.environment import lookups
+
+    return lookups
+
+
 def _presets() -> Collection[str]:
     from torquebudget.surfaces.materials import PRESETS
 
@@ -137,10 +144,8 @@ def air_density(
     activity: Activity = "high",
 ) -> Density:
     """Density of the air at one place and time, from NRLMSISE-00. For a budget, use MAX_DENSITY."""
-    from torquebudget.environment import lookups
-
     place = height_m, latitude_deg, longitude_deg
-    return lookups.air_density(*place, _clock(date_utc), _for_each(activity, _indices))
+    return _lookups().air_density(*place, _clock(date_utc), _for_each(activity, _indices))
 
 
 @model("FIELD_STRENGTH")
@@ -148,9 +153,7 @@ def field_strength(
     height_m: Height, latitude_deg: Latitude, longitude_deg: Longitude, date_utc: When
 ) -> Field:
     """Strength of the Earth's field at one place and time, from IGRF-14, extrapolated past 2030."""
-    from torquebudget.environment import lookups
-
-    return lookups.field_strength(height_m, latitude_deg, longitude_deg, _clock(date_utc))
+    return _lookups().field_strength(height_m, latitude_deg, longitude_deg, _clock(date_utc))
 
 
 @model("MAX_DENSITY")
