@@ -15,6 +15,11 @@ os.environ["SOURCE_DATE_EPOCH"] = "1798761600"
 # As the command line does. Numba leaves a million objects, which the collector would keep walking.
 gc.set_threshold(1_000_000)
 
+# Each of xdist's workers has one core, so more threads would only take turns on it.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ["OMP_NUM_THREADS"] = "1"
+
 CACHE = "TORQUEBUDGET_CACHE"
 
 

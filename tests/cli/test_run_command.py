@@ -1,5 +1,6 @@
 """``new`` and ``run``, and what they do and do not import."""
 
+import contextlib
 import json
 import subprocess
 import sys
@@ -14,8 +15,9 @@ from torquebudget.core.resources import EXAMPLE_CASES
 
 
 @pytest.fixture(autouse=True)
-def in_a_new_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def in_a_new_folder(tmp_path):
+    with contextlib.chdir(tmp_path):  # monkeypatch would switch the cache off
+        yield
 
 
 def test_run_prints_the_worked_example(tmp_path):

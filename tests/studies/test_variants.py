@@ -21,7 +21,7 @@ def test_rows_finish_in_their_own_order():
 
 
 def test_a_component_of_a_vector_reaches_the_shape():
-    case = worked(solar_area=None, solar_lever=None, center_of_mass=[0.1, 0, 0])
+    case = worked(solar_area=None, solar_lever=None, inclination=None, center_of_mass=[0.1, 0, 0])
     case["parts"] = [{"shape": "box", "size": [1, 2, 3]}]
     (point,) = trade(case, {"center_of_mass.y": "40 cm"}).points
     alone = run(case | {"center_of_mass": [0.1, 0.4, 0]})

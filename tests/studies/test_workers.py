@@ -32,7 +32,7 @@ def test_results_do_not_depend_on_the_workers(scheduler):
 
 
 def test_a_swept_study_is_the_same_on_one_worker_and_on_two():
-    case, vary = swept_box(wheel_momentum=0.3), {"altitude": "450,550 km"}
+    case, vary = swept_box(wheel_momentum=0.3, orbit_maintained=True), {"altitude": "450,550 km"}
     one, two = (trade(case, vary, workers=Workers(count)).to_dict() for count in (1, 2))
     assert one == two
     assert one["points"][0]["peak_total"] > one["points"][1]["peak_total"]

@@ -74,28 +74,35 @@ def b_dot_time(track, moments, rate, dipole):
     gain = 4 * motion * min(moments)
     field = track.field.reshape(-1, 3)
     return _fly_b_dot(
-        field, track.step, np.array(moments), np.array(rate), dipole, gain, 3 * motion
+        field,
+        track.step,
+        tuple(np.eye(3)),
+        np.array(moments),
+        np.array(rate),
+        dipole,
+        gain,
+        3 * motion,
     )
 
 
 @numba.njit(cache=True)
-def _fly_b_dot(fields, spacing, moments, rate, dipole, gain, goal):
+def _fly_b_dot(fields, spacing, axes, moments, rate, dipole, gain, goal):
     step = 0.5
-    axes = np.eye(3)  # the inertial axes, in body components
+    x, y, z = axes  # the inertial axes, in body components
     momentum = moments * rate
     before = fields[0]
     for count in range(int((len(fields) - 1) * spacing / step)):
         sample, part = divmod(count * step / spacing, 1.0)
         inertial = (1 - part) * fields[int(sample)] + part * fields[int(sample) + 1]
-        field = inertial[0] * axes[0] + inertial[1] * axes[1] + inertial[2] * axes[2]
+        field = inertial[0] * x + inertial[1] * y + inertial[2] * z
         command = -gain * (field - before) / step / (field * field).sum()
-        torque = np.cross(np.minimum(np.maximum(command, -dipole), dipole), field)
+        torque = _cross(np.minimum(np.maximum(command, -dipole), dipole), field)
         before = field
         # The midpoint rule, with each vector turned exactly so that it keeps its length.
         rate = _seen_after(momentum, momentum / moments * step / 2) / moments
-        momentum = _seen_after(momentum, rate * step) + torque * step
-        for axis in axes:
-            axis[:] = _seen_after(axis, rate * step)
+        turn = rate * step
+        momentum = _seen_after(momentum, turn) + torque * step
+        x, y, z = _seen_after(x, turn), _seen_after(y, turn), _seen_after(z, turn)
         if (rate * rate).sum() < goal**2:
             return count * step
     return np.inf
@@ -104,5 +111,12 @@ def _fly_b_dot(fields, spacing, moments, rate, dipole, gain, goal):
 @numba.njit(cache=True)
 def _seen_after(vector, turn):
     """A fixed vector's components after the body has turned (Cayley's formula)."""
-    swing = np.cross(vector, turn)
-    return vector + (swing + np.cross(swing, turn) / 2) / (1 + (turn * turn).sum() / 4)
+    swing = _cross(vector, turn)
+    return vector + (swing + _cross(swing, turn) / 2) / (1 + (turn * turn).sum() / 4)
+
+
+@numba.njit(cache=True)
+def _cross(a, b):
+    """Numba takes seconds to compile np.cross."""
+    x, y, z = a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+    return np.array((x, y, z))

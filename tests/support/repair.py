@@ -6,6 +6,7 @@ import posixpath
 import re
 import zipfile
 from collections import Counter
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
@@ -145,7 +146,8 @@ def _sheet(tree, limits):
 
 
 def _cell(cell, limits):
-    kind, value, formula = cell.get("t", "n"), cell.findtext("{*}v"), cell.findtext("{*}f")
+    texts = {_tag(child): child.text for child in cell}
+    kind, value, formula = cell.get("t", "n"), texts.get("v"), texts.get("f")
     if int(cell.get("s", 0)) >= limits["style"]:
         yield "has a missing style"
     if not _in_order(cell, "f v is"):
@@ -159,21 +161,24 @@ def _cell(cell, limits):
         yield f"holds {value!r} as true or false"
     if len("".join(cell.itertext())) > 32_767:
         yield "is too long"
-    if formula:
-        tokens = (
-            Tokenizer(f"={formula}").items if formula.count("(") >= formula.count(")") else None
-        )
-        depth = sum((t.subtype == "OPEN") - (t.subtype == "CLOSE") for t in tokens or ())
-        texts = [t.value for t in tokens or () if t.subtype == "TEXT"]
-        if tokens is None or depth or formula[0] == "=" or len(formula) > 8192:
-            yield "has a malformed formula"
-        if any(len(text) > 257 for text in texts):
-            yield "has text of over 255 characters in its formula"
+    yield from _formula(formula) if formula else ()
+
+
+@cache  # most formulas are in every budget
+def _formula(formula):
+    tokens = Tokenizer(f"={formula}").items if formula.count("(") >= formula.count(")") else None
+    depth = sum((t.subtype == "OPEN") - (t.subtype == "CLOSE") for t in tokens or ())
+    found = []
+    if tokens is None or depth or formula[0] == "=" or len(formula) > 8192:
+        found.append("has a malformed formula")
+    if any(len(t.value) > 257 for t in tokens or () if t.subtype == "TEXT"):
+        found.append("has text of over 255 characters in its formula")
+    return found
 
 
 def _chart(tree):
-    for cache in tree.findall(".//{*}numCache"):
-        count = int(cache.find("{*}ptCount").get("val"))
-        for point in cache.findall("{*}pt"):
+    for stored in tree.findall(".//{*}numCache"):
+        count = int(stored.find("{*}ptCount").get("val"))
+        for point in stored.findall("{*}pt"):
             if int(point.get("idx")) >= count or not math.isfinite(float(point.findtext("{*}v"))):
                 yield "a stored point is out of range, or not a number"

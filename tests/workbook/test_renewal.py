@@ -19,7 +19,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from support import office
-from support.cases import worked
+from support.cases import swept_box, worked
 from support.repair import faults
 from torquebudget import run, write_workbook
 from torquebudget.case.cells import TABLE_SHEETS
@@ -347,7 +347,7 @@ def test_a_stored_budget_serves_as_a_template(tmp_path, next_release):
 
 def test_sheets_that_a_finished_budget_lacks_come_back(tmp_path):
     first = write_workbook(worked(), tmp_path / "first.xlsx")
-    case = CASE | {"parts": [{"shape": "box", "size": [1, 1, 1]}], "center_of_mass": [0, 0, 0]}
+    case = swept_box(slews=SLEWS, orbit_maintained=True)
 
     path = write_workbook(case, tmp_path / "out.xlsx", first)
 

@@ -20,7 +20,8 @@ BASES = {
     "above the air": worked(**OWN_ENVIRONMENT, altitude="20000 km"),
     "parts beside typed areas": worked(**PARTS, **UNSWEPT),
     "parts": worked(**PARTS, **UNSWEPT, **TYPED_SHAPE),
-    "swept": swept_box(wheel_layout="pyramid", lifetime="1 d"),
+    "swept": swept_box(wheel_layout="pyramid", lifetime="1 d", orbit_maintained=True),
+    "swept, decaying": swept_box(wheel_layout="pyramid", lifetime="1 d"),
 }
 
 THRUSTERS = {"thruster_force": 1, "thruster_lever": 0.5, "thruster_isp": 60}
@@ -39,7 +40,7 @@ TRIALS = {
     "apogee_altitude": (800e3, 900e3, ECCENTRIC),
     "inclination": (20, 40, {"parts": None} | dict.fromkeys(TYPED_SHAPE, 2)),
     "ltan": ("06:00", "10:30", SUN_SYNCHRONOUS),
-    "ltdn": ("06:00", "10:30", SUN_SYNCHRONOUS),
+    "ltdn": ("18:00", "22:30", SUN_SYNCHRONOUS),  # the same orbits, which are swept once
     "semi_major_axis": (7000e3, 7100e3, NO_SIZE | {"eccentricity": 0.01}),
     "eccentricity": (0.01, 0.02, NO_SIZE | {"semi_major_axis": 7000e3}),
     "raan": (10, 100),
@@ -103,9 +104,9 @@ TRIALS = {
     "aero_law": ("sentman", "cosine"),
     "aero_accommodation": (0.5, 0.9),
     "activity": ("low", "high"),
-    "activity_f107": (120, 180, INDICES),
-    "activity_f107a": (120, 180, INDICES),
-    "activity_ap": (10, 30, INDICES),
+    "activity_f107": (150, 180, INDICES),
+    "activity_f107a": (150, 180, INDICES),
+    "activity_ap": (20, 30, INDICES),
     "initial_rate": ("1, 0, 0 deg/s", "0, 2, 0 deg/s"),
 }
 # These are words or files, or need a shape that shades itself.
@@ -120,7 +121,10 @@ NOT_TRIED = {
     "self_shadowing",
 }
 # A sweep takes seconds. Every other field already moves a budget that has parts.
-TRIED_WHEN_SWEPT = ("raan", "arg_perigee", "dipole_direction", "pointing_error", "eclipse", "mass")
+TRIED_WHEN_SWEPT = {
+    "swept": ("raan", "arg_perigee", "dipole_direction", "pointing_error", "eclipse"),
+    "swept, decaying": ("mass",),
+}
 
 
 def said_unused(budget):
@@ -152,7 +156,7 @@ def test_every_field_is_tried_and_every_idle_one_exists():
 
 @pytest.mark.parametrize("base", BASES)
 def test_a_typed_value_moves_a_result_or_is_said_to_be_unused(base):
-    names = TRIED_WHEN_SWEPT if base == "swept" else TRIALS
+    names = TRIED_WHEN_SWEPT.get(base, TRIALS)
     assert [found for name in names if (found := disagreement(BASES[base], name))] == []
 
 

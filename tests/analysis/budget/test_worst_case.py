@@ -129,6 +129,7 @@ def test_where_some_factors_of_a_term_are_typed_the_rest_keep_it_a_bound():
     shape = gone | {
         "parts": [{"shape": "box", "size": [1, 2, 0.5]}],
         "center_of_mass": [0.1, 0.2, 0],
+        "inclination": None,  # so that there is no sweep
     }
     derived = worst(**shape)
 

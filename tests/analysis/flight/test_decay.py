@@ -76,29 +76,28 @@ def integrated_lives(perigee_m, apogee_m, inclination_deg, area_over_mass, count
     first = (np.floor(season * 365) + hour) * DAY
     indices = np.full(count, 140.0), np.full(count, 140.0), np.full((count, 7), 15.0)
 
-    def slope(time, state):
+    def slope(time, state, up):
         position, velocity = state[:, :3], state[:, 3:]
         radius = np.linalg.norm(position, axis=1)
         latitude = np.arcsin(position[:, 2] / radius)
         height = radius - 6_378_137 * (1 - np.sin(latitude) ** 2 / 298.257)
         longitude = np.arctan2(position[:, 1], position[:, 0]) - SPIN * time
-        dates = np.datetime64("2027-01-01") + (first + time).astype("m8[s]")
+        dates = np.datetime64("2027-01-01") + (first[up] + time).astype("m8[s]")
         place = np.degrees(longitude) % 360, np.degrees(latitude), np.maximum(height / 1e3, 145)
-        density = pymsis.calculate(dates, *place, *indices, version=0)[:, :1]
+        density = pymsis.calculate(dates, *place, *(i[up] for i in indices), version=0)[:, :1]
         flow = velocity - np.cross([0, 0, SPIN], position)
         drag = 0.5 * area_over_mass * density * np.linalg.norm(flow, axis=1)[:, None] * flow
         return np.hstack([velocity, -MU * position / radius[:, None] ** 3 - drag])
 
     lives, time, step = np.full(count, np.inf), 0.0, 80.0
-    while np.isinf(lives).any():
-        a = slope(time, state)
-        b = slope(time + step / 2, state + step / 2 * a)
-        c = slope(time + step / 2, state + step / 2 * b)
-        d = slope(time + step, state + step * c)
-        state += np.isinf(lives)[:, None] * step / 6 * (a + 2 * b + 2 * c + d)
+    while (up := np.isinf(lives)).any():
+        a = slope(time, state[up], up)
+        b = slope(time + step / 2, state[up] + step / 2 * a, up)
+        c = slope(time + step / 2, state[up] + step / 2 * b, up)
+        d = slope(time + step, state[up] + step * c, up)
+        state[up] += step / 6 * (a + 2 * b + 2 * c + d)
         time += step
-        is_down = np.linalg.norm(state[:, :3], axis=1) < SURFACE + 150e3
-        lives[is_down] = np.minimum(lives[is_down], time)
+        lives[up & (np.linalg.norm(state[:, :3], axis=1) < SURFACE + 150e3)] = time
     return lives
 
 

@@ -282,7 +282,9 @@ def figures(at, attitude):
 def test_the_sweep_reports_what_a_simulated_day_meets(orbit, mode):
     at = flight(*fly(ORBITS[orbit], 15, perigee_drifts=False))  # the sweep moves it day by day
     met = [figures(at, attitude) for attitude in attitudes(MODES[mode], at)]
-    budget = torquebudget.run(case_of(ORBITS[orbit]) | {"modes": [MODES[mode]]})
+    budget = torquebudget.run(
+        case_of(ORBITS[orbit]) | {"modes": [MODES[mode]], "orbit_maintained": True}
+    )
     (row,) = budget.sweep.rows
     reported = row.peak_torque | {
         "secular": row.secular_momentum,

@@ -24,6 +24,7 @@ def test_the_swept_momentum_covers_one_simulated_orbit_and_is_below_total_times_
         **dict(zip(("i_xx", "i_yy", "i_zz"), moments, strict=True)),
         "epoch": "2025-03-20",  # the Sun is on +x
         "lifetime": "1 d",
+        "orbit_maintained": True,
         "activity": "mean",
         "center_of_mass": given["cm_m"],
         "center_of_mass_uncertainty": 0,
@@ -44,7 +45,7 @@ def test_wheels_must_also_turn_what_they_store():
     most = trap["true_over_simple"]  # 1 + 2 pi, if all of an orbit's impulse lay across the normal
     shape = {"parts": [{"shape": "box", "size": [1, 1, 1]}], "center_of_mass": [0, 0, 0]}
     still = worked(**shape, inclination=90, rho=0, srp={"enabled": False}, lifetime="1 d")
-    still |= {"pointing_error": 0}
+    still |= {"pointing_error": 0, "orbit_maintained": True}
 
     def wheel_over_disturbance(pitch, dipole):
         modes = [{"pointing": "nadir", "pitch": pitch}]

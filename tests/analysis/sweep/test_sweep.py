@@ -1,6 +1,7 @@
 """The sweep against closed forms, against plain flights through its mission, and against itself."""
 
 import socket
+import threading
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from torquebudget.analysis.flight.mission import mission_of
 from torquebudget.analysis.flight.spacecraft import spacecraft_of
 from torquebudget.analysis.flight.torques import torques
 from torquebudget.analysis.sweep import sweep
+from torquebudget.core import threads
 from torquebudget.core.constants import EARTH_MU
 from torquebudget.core.frames import matrix_from_quaternion, norm, roll_pitch_yaw, unit
 from torquebudget.core.resources import EXAMPLE_CASES
@@ -254,7 +256,7 @@ def test_a_typed_node_is_followed_through_a_short_mission():
 @pytest.mark.parametrize("seed", [0, 1, 2, 5, 8, 12])
 def test_each_derived_worst_case_term_is_at_least_its_swept_peak(seed):
     given = random_case(seed) | {"activity": ("low", "mean", "high")[seed % 3]}
-    given["modes"] = given["modes"][seed % 3 :: 3]
+    given |= {"modes": given["modes"][seed % 3 :: 3], "orbit_maintained": True}
 
     budget = run(load_case(given))
 
@@ -305,7 +307,9 @@ def test_the_tables_do_not_hide_the_small_torque_of_two_balanced_wings():
     assert_allclose(found.wheel_torque.value, expected.wheel_torque.value, rtol=0.005)
 
 
-def test_the_result_is_the_same_every_time_and_needs_no_network(monkeypatch):
+def test_the_result_is_the_same_on_one_thread_and_two_and_needs_no_network(monkeypatch):
+    monkeypatch.setattr(threads, "_spare_core", threading.Semaphore(0))
+    sweep_module._sweep.cache_clear()
     first = swept(LOPSIDED)
     sweeps = sweep_module._sweep.cache_info().misses
     swept(LOPSIDED, wheel_torque=0.1)
@@ -315,6 +319,7 @@ def test_the_result_is_the_same_every_time_and_needs_no_network(monkeypatch):
     def refuse(*_):
         raise AssertionError("the sweep reached for the network")
 
+    monkeypatch.setattr(threads, "_spare_core", threading.Semaphore(1))
     monkeypatch.setattr(socket, "socket", refuse)
     monkeypatch.setattr(socket, "getaddrinfo", refuse)
     assert list(map(asdict, swept(LOPSIDED).rows)) == list(map(asdict, first.rows))

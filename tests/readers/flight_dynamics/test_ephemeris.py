@@ -120,7 +120,7 @@ def test_the_worst_case_is_that_of_the_typed_elements(tmp_path, form):
 def test_the_swept_budget_is_that_of_the_typed_elements(tmp_path):
     example = yaml.safe_load((EXAMPLE_CASES / "cubesat_6u.yaml").read_text("utf-8"))
     craft = example | dict.fromkeys(("altitude", "ltan", "inclination", "epoch"))
-    craft |= {"lifetime": "30 d", "activity": "high"}
+    craft |= {"lifetime": "30 d", "activity": "high", "modes": [{"pointing": "nadir"}]}
     elements = {"perigee_altitude": "450 km", "apogee_altitude": "620 km", "inclination": 63}
     elements |= {"raan": 40, "arg_perigee": 70, "epoch": START}
     (tmp_path / "fixed.oem").write_text(FORMS["ITRF"])

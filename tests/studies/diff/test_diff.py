@@ -27,7 +27,8 @@ def test_an_attached_file_is_compared_by_its_content(tmp_path):
         file.parent.mkdir()
         file.write_text(f"1 0 0 {area} 0 0.5 0\n")
         part = {"name": "panel", "shape": "table", "file": str(file)}
-        return worked(solar_area=None, solar_lever=None, center_of_mass=[0, 0, 0], parts=[part])
+        unswept = dict.fromkeys(("solar_area", "solar_lever", "inclination"))
+        return worked(**unswept, center_of_mass=[0, 0, 0], parts=[part])
 
     old = with_panel("old", 1)
     assert diff(old, with_panel("moved", 1)).inputs == []

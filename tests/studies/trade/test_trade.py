@@ -30,7 +30,7 @@ def test_a_crossing_is_where_the_closed_form_puts_it():
 
 
 def test_a_swept_crossing_is_interpolated_to_where_a_run_just_passes():
-    case = swept_box(wheel_torque=1.5e-4)
+    case = swept_box(wheel_torque=1.5e-4, orbit_maintained=True)
     (crossing,) = trade(case, {"altitude": "470,520 km"}).crossings
     assert (crossing.passes_above, crossing.solved) == (True, False)
     there = run(case | {"altitude": crossing.value}).margins["wheel_torque"].ratio
