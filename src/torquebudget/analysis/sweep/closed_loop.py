@@ -21,11 +21,11 @@ from torquebudget.analysis.actuators.torquers import (
 )
 from torquebudget.analysis.flight.scenario import Scenario
 from torquebudget.analysis.sweep import momentum
+from torquebudget.analysis.sweep.dumping_law import Course
 from torquebudget.analysis.sweep.modes import SEARCH_STEPS
 from torquebudget.analysis.sweep.replay import Replay
 from torquebudget.case.pointing.frames import Motion
 from torquebudget.core.climbing import Indices, scattered
-from torquebudget.core.compiled import vector_kernel
 from torquebudget.core.constants import DAY_S
 from torquebudget.core.frames import Array, dot, norm
 from torquebudget.core.threads import shared_map
@@ -40,6 +40,7 @@ MOST_ORBITS, FEWEST_ORBITS, LONGEST_S = 48, 2, 60 * DAY_S
 LONGEST_HOLD = 4  # orbits: a longer time between dumps adds nothing to the torquers' lag
 _FINENESS = 4  # of the samples in a manoeuvre
 STARTS = 16  # of each flight, spread over its first third
+BRIEF_STARTS = 128  # likewise, of flights that end half an orbit into their first dump
 # The figures that flights give, by their names in `Sweep` and in `Dumped`.
 FIGURES = {
     "torquer_dipole": "dipole",
@@ -104,43 +105,56 @@ def _flights(replay: Replay) -> list[_Flight]:
         in_storm = momentum.history(craft, met.time, Motion(attitude), struck).torque
     field = craft.torquer_field(met.field)
     gain = DUMP_GAIN * norm(np.cross(met.position, met.velocity)) / dot(met.position, met.position)
-    aim = history.own_momentum if holding.empties else np.zeros_like(history.own_momentum)
-    starts = (scattered(STARTS, 1)[:, 0] * len(elapsed) / 3).astype(np.intp)
-    starts[0] = 0
-
-    def fly(
-        impulse: Array, torque: Array, dipole: float, asked: float, open_loop_momentum: float
-    ) -> tuple[float, float]:
-        interval = min(asked, LONGEST_HOLD * mission.period)
-        columns = (
-            elapsed, impulse, torque, history.rate[0], history.own_momentum[0], aim[0], field[0],
-            gain[0],
-        )  # fmt: skip
-
-        def peaks(size: float) -> Array:
-            found = np.zeros(3)
-            _fly(*columns, starts, interval, size, np.empty((STARTS, 5)), found)
-            return found
-
-        smallest, larger = peaks(dipole), peaks(LARGER * dipole)
-        stored = max(smallest[0], larger[0])
-        if interval < asked:
-            stored = open_loop_momentum + max(stored - peaks(math.inf)[0], 0.0)
-        stored += (DELAY_SCATTER - 1) * max(stored - open_loop_momentum, 0.0)
-        # A dump's torque may relieve the wheels, but it can pause. That of larger torquers is
-        # throttled to what the wheels can spare.
-        return float(stored), TORQUE_SCATTER * float(max(smallest[1], smallest[2], larger[2]))
+    own = history.own_momentum[0]
+    aim = own if holding.empties else np.zeros_like(own)
 
     gained = history.impulse[:, -1]
     hardest = momentum.torquer_dipole(gained, field, met.time, figures.dump_axes)[1][0]
     flights = []
     for choice in (scenario.open_directions, hardest):
         ideal = dumping_dipole(gained @ choice, field, momentum.weights(met.time))[0]
-        flown_as = replace(scenario, dipole=choice[1:4], offset=choice[4:])
         impulse, torque = dot(history.impulse[0], choice), dot(in_storm[0], choice)
-        own = partial(fly, impulse, torque - history.own_torque[0])
-        flights.append(_Flight(flown_as, HEADROOM * min(float(ideal), 1e30), own))
+        torque -= history.own_torque[0]
+        course = Course(elapsed, impulse, torque, history.rate[0], own, aim, field[0], gain[0])
+        flown_as = replace(scenario, dipole=choice[1:4], offset=choice[4:])
+        fly = partial(_most_taken, course, mission.period)
+        flights.append(_Flight(flown_as, HEADROOM * min(float(ideal), 1e30), fly))
     return flights
+
+
+def _most_taken(
+    course: Course, period: float, dipole: float, asked: float, open_loop_momentum: float
+) -> tuple[float, float]:
+    """The wheels' momentum and torque, with dumps ``asked`` seconds apart."""
+    interval, time = min(asked, LONGEST_HOLD * period), course.time
+    starts = (scattered(BRIEF_STARTS, 1)[:, 0] * len(time) / 3).astype(np.intp)
+    starts[0] = 0
+    whole = starts[:STARTS], np.full(STARTS, len(time) - 1)
+    brief = starts, np.searchsorted(time[:-1], time[starts] + interval + period / 2)
+
+    def at_asked_interval(stored: float, flights: tuple[Indices, Indices]) -> float:
+        """Dumps that are too far apart to fly add their delay to what prompt ones need."""
+        if interval == asked:
+            return stored
+        prompt = course.flown(*flights, interval, math.inf)
+        return open_loop_momentum + max(stored - prompt.stored, 0.0)
+
+    smallest, larger = (course.flown(*whole, interval, x * dipole) for x in (1, LARGER))
+    stored = at_asked_interval(max(smallest.stored, larger.stored), whole)
+    stored += (DELAY_SCATTER - 1) * max(stored - open_loop_momentum, 0.0)
+
+    # A dump may end just after the next was due. Its remnant then waits for a whole interval.
+    first_dump = course.flown(*brief, interval, dipole)
+    from_empty = at_asked_interval(first_dump.stored, brief)
+    met_by_dump = first_dump.excess
+    if interval < asked:
+        met_by_dump = min(met_by_dump * asked / interval, from_empty)
+    stored = max(stored, from_empty + met_by_dump * DUMP_DONE_SHARE / (1 - DUMP_DONE_SHARE))
+
+    # A dump's torque may relieve the wheels, but it can pause. That of larger torquers is
+    # throttled to what the wheels can spare.
+    torque = max(smallest.torque, smallest.torque_without_dump, larger.torque_without_dump)
+    return stored, TORQUE_SCATTER * torque
 
 
 def _times(replay: Replay) -> Array:
@@ -152,64 +166,3 @@ def _times(replay: Replay) -> Array:
     end = count * orbits.duration
     peaks = replay.scenario.peak_times(orbits.mission, end, _FINENESS)
     return np.unique(np.concatenate([repeated.ravel(), peaks, [end]]))
-
-
-@vector_kernel
-def _fly(
-    time: Array, impulse: Array, torque: Array, rate: Array, own: Array, aim: Array, field: Array,
-    gain: Array, starts: Indices, interval: float, dipole: float, states: Array, peaks: Array,
-) -> None:  # fmt: skip
-    """The wheels' most momentum, their most torque, and that torque without a dump's own.
-
-    A dump starts at each multiple of the interval, and lasts until little is left of what it found.
-    It works on the difference from ``aim``. An infinite dipole stands for a prompt dump.
-
-    The flights from all the starts go side by side, so that the processor overlaps their steps.
-    Each has a row of ``states``: the whole spacecraft's momentum, the time of the next dump, and
-    the square of the most that the present dump has met, or 0 between dumps.
-    """
-    for n, first in enumerate(starts):
-        for i in range(3):
-            states[n, i] = n % 2 * aim[first, i]  # every other flight starts from rest
-        states[n, 3], states[n, 4] = time[first] + interval, 0.0
-    stored = with_dump = without_dump = 0.0
-    for t in range(len(time) - 1):
-        now, step = time[t], time[t + 1] - time[t]
-        bx, by, bz = field[t, 0], field[t, 1], field[t, 2]
-        strength = math.sqrt(bx * bx + by * by + bz * bz + 1e-300)
-        bx, by, bz, fastest = bx / strength, by / strength, bz / strength, min(gain[t], 1 / step)
-        wx, wy, wz = rate[t, 0], rate[t, 1], rate[t, 2]
-        for n in range(len(starts)):
-            if t < starts[n]:
-                continue
-            x, y, z, most = states[n, 0], states[n, 1], states[n, 2], states[n, 4]
-            ex, ey, ez = x - aim[t, 0], y - aim[t, 1], z - aim[t, 2]
-            is_due = now >= states[n, 3] - 1e-6 * interval
-            if is_due:
-                states[n, 3] += interval * (1 + max(now - states[n, 3], 0.0) // interval)
-            excess = ex * ex + ey * ey + ez * ez
-            dumping = (is_due or most > 0) and excess > DUMP_DONE_SHARE**2 * most
-
-            dx = dy = dz = 0.0
-            if dumping and dipole == math.inf:
-                dx, dy, dz, dumping = -ex / step, -ey / step, -ez / step, False
-            elif dumping:
-                along = ex * bx + ey * by + ez * bz
-                dx, dy, dz = along * bx - ex, along * by - ey, along * bz - ez
-                across = math.sqrt(dx * dx + dy * dy + dz * dz) + 1e-300
-                pull = min(fastest, dipole * strength / across)
-                dx, dy, dz = pull * dx, pull * dy, pull * dz
-
-            mx = torque[t, 0] - (wy * z - wz * y)
-            my = torque[t, 1] - (wz * x - wx * z)
-            mz = torque[t, 2] - (wx * y - wy * x)
-            without_dump = max(without_dump, mx * mx + my * my + mz * mz)
-            with_dump = max(with_dump, (mx + dx) ** 2 + (my + dy) ** 2 + (mz + dz) ** 2)
-            x += impulse[t + 1, 0] - impulse[t, 0] + step * dx
-            y += impulse[t + 1, 1] - impulse[t, 1] + step * dy
-            z += impulse[t + 1, 2] - impulse[t, 2] + step * dz
-            hx, hy, hz = x - own[t + 1, 0], y - own[t + 1, 1], z - own[t + 1, 2]
-            stored = max(stored, hx * hx + hy * hy + hz * hz)
-            states[n, 0], states[n, 1], states[n, 2] = x, y, z
-            states[n, 4] = max(most, excess) if dumping else 0.0
-    peaks[0], peaks[1], peaks[2] = math.sqrt(stored), math.sqrt(with_dump), math.sqrt(without_dump)
