@@ -5,7 +5,7 @@ case waits for a search.
 """
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,7 @@ from torquebudget.environment.interpolation import cell
 DATA = Path(__file__).parent / "data"
 AIR_RADII = WGS84_RADIUS_M + np.geomspace(99e3, CEILING_M - 22e3, 100)  # the poles are 21 km lower
 FIELD_TIMES = new_year(FIRST_YEAR) + YEAR_S * np.arange(0, LAST_YEAR - FIRST_YEAR + 1, 5)
+_EPOCH_STEP_S = float(FIELD_TIMES[1] - FIELD_TIMES[0])
 FIELD_NEARNESS = np.linspace(0.001, 1, 16)  # the Earth's radius over the orbit's
 FIELD_REACHES = np.radians(np.arange(0, 91, 2.0))
 FIELD_TABLE_UNIT_T = 2e-9  # of the field divided by the cube of the nearness
@@ -36,20 +37,15 @@ _POLE_DRIFT = np.radians(0.6)  # of the Earth's pole from the inertial one, by 2
 def air_bounds(radius: Array, activities: Sequence[Activity]) -> AirExtremes:
     """The extremes of the air on the sphere of this radius."""
     below, share = cell(AIR_RADII, radius)
-    rows = range(int(below.min()), int(below.max()) + 2)
-    logs = np.array([[_air_row(activity, row) for row in rows] for activity in activities])
-    (densest, fastest, _), (_, _, slowest) = logs.max(axis=0).T, logs.min(axis=0).T
-    below = below - rows[0]
-
-    def read(column: Array, allowance: float) -> Array:
-        logarithm = column[below] + share * np.diff(column)[below]
-        return np.asarray(allowance * np.exp(logarithm))
-
+    lowest = int(below.min())
+    logs, rises = _worst_air(tuple(activities), range(lowest, int(below.max()) + 2))
+    below = below - lowest
+    densest, fastest, slowest = np.exp(logs.take(below, axis=1) + share * rises.take(below, axis=1))
     has_air = radius <= WGS84_RADIUS_M + CEILING_M
     return AirExtremes(
-        densest=read(densest, _DENSITY_ALLOWANCE) * has_air,
-        fastest=read(fastest, _GAS_ALLOWANCE),
-        slowest=read(slowest, 1 / _GAS_ALLOWANCE),
+        densest=_DENSITY_ALLOWANCE * densest * has_air,
+        fastest=_GAS_ALLOWANCE * fastest,
+        slowest=1 / _GAS_ALLOWANCE * slowest,
     )
 
 
@@ -60,8 +56,8 @@ def field_bounds(
 
     Far out, where the external field could cancel the Earth's, the weakest is half the Earth's.
     """
-    steps = np.ceil(np.fmin(reach_of(inclination), np.pi / 2) / FIELD_REACHES[1])
-    reach = np.minimum(steps, len(FIELD_REACHES) - 1).astype(int)
+    steps = np.ceil(reach_of(inclination) / FIELD_REACHES[1])
+    reach = np.fmin(steps, len(FIELD_REACHES) - 1).astype(int)  # NaN, for any, reaches the pole
 
     def read(table: Array, radius: Array) -> Array:
         nearness = WGS84_RADIUS_M / radius
@@ -92,6 +88,15 @@ def _table(name: str) -> Array:
     return np.asarray(np.load(DATA / f"{name}.npy"), dtype=float)
 
 
+@lru_cache(maxsize=512)
+def _worst_air(activities: tuple[Activity, ...], rows: range) -> tuple[Array, Array]:
+    """The logarithms of `AirExtremes` over all these activities, and their rise to the next row."""
+    logs = np.array([[_air_row(activity, row) for row in rows] for activity in activities])
+    (densest, fastest, _), (_, _, slowest) = logs.max(axis=0).T, logs.min(axis=0).T
+    worst = np.array([densest, fastest, slowest])
+    return worst, np.diff(worst)
+
+
 @lru_cache(maxsize=4096)
 def _air_row(activity: Activity, row: int) -> Array:
     """The logarithms of `AirExtremes`: tabulated for a named level, or else searched for."""
@@ -105,8 +110,22 @@ def _air_row(activity: Activity, row: int) -> Array:
 @lru_cache(maxsize=64)
 def field_tables(first: float, last: float) -> tuple[Array, Array]:
     """The field runs linearly between epochs, so its extremes are at them or at the two ends."""
-    between = FIELD_TIMES[slice(*FIELD_TIMES.searchsorted([first, last]))]
-    below, share = cell(FIELD_TIMES, np.array([first, *between, last]))
-    table, share = _table("field_bounds"), share[:, None, None, None]
-    met = ((1 - share) * table[below] + share * table[below + 1]) * FIELD_TABLE_UNIT_T
-    return met[:, :, 0].max(axis=0), met[:, :, 1].min(axis=0)
+    table = _signed_field()
+
+    def at(time: float) -> tuple[int, Array]:
+        """The epoch before, and the row between it and the next."""
+        place = min(max(float(time - FIELD_TIMES[0]) / _EPOCH_STEP_S, 0), len(table) - 1)
+        before = min(int(place), len(table) - 2)
+        return before, np.dot((before + 1 - place, place - before), table[before : before + 2])
+
+    (before_first, start), (before_last, end) = at(first), at(last)
+    between = table[before_first + 1 : before_last + 1]
+    worst = reduce(np.maximum, between, np.maximum(start, end)).reshape(2, len(FIELD_NEARNESS), -1)
+    return worst[0], -worst[1]
+
+
+@cache
+def _signed_field() -> Array:
+    """A row for each epoch: the strongest fields, then minus the weakest, so larger is worse."""
+    strongest, weakest = np.moveaxis(_table("field_bounds"), 2, 0) * FIELD_TABLE_UNIT_T
+    return np.stack([strongest, -weakest], axis=1).reshape(len(FIELD_TIMES), -1)

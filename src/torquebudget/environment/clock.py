@@ -5,6 +5,7 @@ Leap seconds are not counted, and UTC stands in for UT1 and TT. That turns the E
 """
 
 from datetime import UTC, datetime, timedelta
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ from torquebudget.core.errors import InputError
 from torquebudget.core.frames import Array
 
 J2000 = datetime(2000, 1, 1, 12, tzinfo=UTC)
+_J2000_MS = J2000.timestamp() * 1e3  # from 1970, as NumPy counts
+_MILLISECONDS = np.dtype("M8[ms]")
 J2000_JULIAN_DATE = 2_451_545.0
 FIRST_YEAR = 1955
 LAST_YEAR = 2100
@@ -29,11 +32,10 @@ def date_of(time: float) -> datetime:
 
 
 def datetimes_of(time: Array) -> NDArray[np.datetime64]:
-    return np.asarray(
-        np.datetime64(J2000.replace(tzinfo=None), "ms") + np.rint(time * 1e3).astype("m8[ms]")
-    )
+    return np.asarray(np.rint(time * 1e3) + _J2000_MS).astype(_MILLISECONDS)
 
 
+@cache
 def new_year(year: int) -> float:
     return seconds_of(datetime(year, 1, 1))
 
@@ -41,9 +43,10 @@ def new_year(year: int) -> float:
 def require_reachable(start: datetime, duration_s: float = 0.0) -> None:
     """Refuse dates that the models of the field and the Sun do not reach."""
     reach = f"The field and Sun models reach from {FIRST_YEAR} to the start of {LAST_YEAR}."
-    if not new_year(FIRST_YEAR) <= seconds_of(start) <= new_year(LAST_YEAR):
+    first = seconds_of(start)
+    if not new_year(FIRST_YEAR) <= first <= new_year(LAST_YEAR):
         raise InputError(f"The date {start.date()} is out of reach. {reach} Check the year.")
-    if seconds_of(start) + duration_s > new_year(LAST_YEAR):
+    if first + duration_s > new_year(LAST_YEAR):
         raise InputError(
             f"A mission that starts on {start.date()} and lasts that long ends out of reach. "
             f"{reach} Give an earlier epoch or a shorter lifetime."

@@ -19,9 +19,9 @@ _SMOOTH = 2e-3
 
 def cell(nodes: Array, value: Array) -> tuple[np.typing.NDArray[np.intp], Array]:
     """The node below each value, and the share of the way from it to the next."""
-    place = np.interp(value, nodes, np.arange(len(nodes)))
-    below = np.minimum(place.astype(np.intp), len(nodes) - 2)
-    return below, place - below
+    place = np.interp(value, nodes, np.arange(len(nodes), dtype=float))
+    below = np.minimum(np.floor(place), len(nodes) - 2.0)
+    return below.astype(np.intp), place - below
 
 
 def between_days(model: Callable[[Array], Array], time: Array, step_days: float) -> Array:

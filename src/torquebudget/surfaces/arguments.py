@@ -11,6 +11,7 @@ from torquebudget.core.frames import Array, norm, unit
 # With no orbit to say otherwise, the air is atomic oxygen at 1000 K and the walls are at 300 K.
 THERMAL_SPEED = 1019.5  # m/s, the most probable
 WALL_OVER_AIR = 0.3
+_STAND_IN = np.array([THERMAL_SPEED, 0, 0])  # for a velocity of zero, which gets no pressure
 
 
 def _numbers(name: str, value: ArrayLike) -> Array:
@@ -64,8 +65,8 @@ def stream(
 ) -> Stream:
     """From the spacecraft's velocity relative to the air, in m/s, and the density in kg/m3."""
     given = vectors("velocity", velocity)
-    still = np.asarray(~given.any(axis=-1))
-    moving = np.where(still[..., None], [THERMAL_SPEED, 0, 0], given.clip(-1e99, 1e99))
+    is_moving = np.asarray(given.any(axis=-1))
+    moving = np.where(is_moving[..., None], given.clip(-1e99, 1e99), _STAND_IN)
     hint = "Give the velocity through the air in m/s, such as 7500,0,0."
     speed = in_range("the speed", norm(moving), 100, 1e5, hint)
     density = in_range("rho", rho, 0, 1e-3, "Give it in kg/m3: about 3e-12 at 400 km.")
@@ -73,7 +74,7 @@ def stream(
     ratio = in_range("speed_ratio", ratio, 0.05, 1000, "It is about 7 in low orbit.")
     wall = in_range("wall_over_air_temperature", wall_over_air, 0, 100)
     try:
-        np.broadcast_shapes(speed.shape, density.shape, ratio.shape, wall.shape)
+        np.broadcast(speed, density, ratio, wall)
     except ValueError:
         raise InputError("give one density and speed ratio, or one for each velocity.") from None
-    return Stream(unit(moving), np.where(still, 0.0, density * speed**2 / 2), ratio, wall)
+    return Stream(moving / speed[..., None], density * speed**2 / 2 * is_moving, ratio, wall)

@@ -35,11 +35,12 @@ def _flat(
     vectors: list[ArrayLike], scalars: list[ArrayLike]
 ) -> tuple[tuple[int, ...], list[Array]]:
     """The shape that the arguments broadcast to, and each as contiguous rows."""
-    shape = np.broadcast_shapes(*(np.shape(v)[:-1] for v in vectors), *map(np.shape, scalars))
+    arrays = [np.asarray(value) for value in (*vectors, *scalars)]
+    shape = np.broadcast(*(vector[..., 0] for vector in arrays[: len(vectors)]), *scalars).shape
     tails: list[tuple[int, ...]] = [*[(3,)] * len(vectors), *[()] * len(scalars)]
     flat = []
-    for value, tail in zip([*vectors, *scalars], tails, strict=True):
-        if np.shape(value) != (*shape, *tail):
+    for value, tail in zip(arrays, tails, strict=True):
+        if value.shape != (*shape, *tail):
             value = np.broadcast_to(value, (*shape, *tail))
         flat.append(rows(value, *tail))
     return shape, flat
