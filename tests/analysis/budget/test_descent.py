@@ -1,10 +1,12 @@
 """The verdict follows the orbit down. Expected values come from runs at the lower orbits."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 import torquebudget as tb
+from support import flight_files
 from support.weather import csv_file, month_rows
 from torquebudget.core.constants import DAY_S
 
@@ -193,6 +195,27 @@ def test_a_phase_with_no_actuator_is_refused_where_others_have_one():
 def test_a_tolerance_needs_one_centre_for_the_whole_mission(name):
     with pytest.raises(tb.InputError, match="centre it on"):
         tb.montecarlo(phased({"altitude": "700 km"}, {}), {name: "+-5%"}, 10)
+
+
+def test_decay_after_an_ephemeris_meets_the_space_weather_of_its_own_dates(tmp_path):
+    """The Sun is quiet for the four months on file, and then as active as the level ``high``."""
+    radius, seconds = 6878e3, np.arange(0, 122 * DAY_S + 1, 1800)
+    rate = np.sqrt(flight_files.MU / radius**3)
+    out, along = (
+        np.column_stack([np.cos(angle), 0.6 * np.sin(angle), 0.8 * np.sin(angle)])
+        for angle in (rate * seconds, rate * seconds + np.pi / 2)
+    )
+    states = np.column_stack([seconds, radius * out, radius * rate * along])
+    (tmp_path / "orbit.oem").write_text(flight_files.oem(states))
+    months = month_rows("2026-01-01", [(65.0, 0)] * 6 + [(250.0, 45)] * 30)
+    case = {k: v for k, v in TYPED.items() if k not in ("altitude", "inclination", "activity")}
+    case |= {"ephemeris": str(tmp_path / "orbit.oem"), "lifetime": "200 d"}
+
+    budget = tb.run(case | {"space_weather": str(csv_file(tmp_path, months))})
+
+    steady = tb.run(case | {"activity": "high"})
+    for name, start in (("lowest_altitude_reached", 500e3), ("time_to_reentry", seconds[-1])):
+        assert_allclose(budget.sizing[name] - start, steady.sizing[name] - start, rtol=0.05)
 
 
 def test_a_swept_orbit_decays_under_a_space_weather_file(tmp_path):

@@ -102,7 +102,7 @@ def lowest_reached(spans: Sequence[Worked]) -> dict[str, float]:
 
 
 def _to_the_end(leg: Leg) -> Descent:
-    return descend(leg.start, HORIZON_S, leg.fallen_for)
+    return descend(leg.start, HORIZON_S, leg.fallen_for, leg.stage.on_file_for)
 
 
 def _within(leg: Leg) -> Descent:

@@ -68,7 +68,7 @@ def legs(case: Case, columns: Columns) -> list[Leg]:
             fallen_for = found[-1].fallen_for + found[-1].stage.duration
         descent, falls = None, {}
         if stage.case.decays and np.any(typed.inputs.values["rho"] > 0):
-            descent = descend(start, _time_falling(stage), fallen_for)
+            descent = descend(start, _time_falling(stage), fallen_for, stage.on_file_for)
             ended = descent.perigee_radius[-1], descent.apogee_radius[-1]
             # The case's lowest_altitude ends a mission, so it does not lead on to another orbit.
             may_end = reduce(np.logical_and, carries_on[index + 1 :], True)

@@ -31,14 +31,16 @@ _HISTORY_S = 101 * YEAR_S  # histories are made in lengths of this, so that call
 _SHARE_AT_TIPS = 0.2  # of a mass that is not given, as far out as wings and booms reach
 
 
-def descend(inputs: Inputs, duration: Numeric, since_launch: float = 0.0) -> Descent:
-    """The orbit from the case's start, for ``duration`` seconds or until it re-enters.
+def descend(
+    inputs: Inputs, duration: Numeric, since_launch: float = 0.0, delay: float = 0.0
+) -> Descent:
+    """The orbit from ``delay`` seconds after the case's start, for ``duration`` or to re-entry.
 
     The strong cycle is at its peak ``since_launch`` seconds before the start. That is only its
     worst phase for a fall that has gone on since then: give 0 for one from a typed or held orbit.
     """
     radii = inputs.typed["perigee_radius"], inputs.typed["apogee_radius"]
-    drag = _drag(inputs, duration, since_launch)
+    drag = _drag(inputs, duration, since_launch, delay)
     if drag is None:
         perigee, apogee, end = np.broadcast_arrays(*radii, duration)
         never = np.full(end.shape, np.inf)[()]
@@ -130,12 +132,14 @@ def _meets_air(inputs: Inputs) -> bool:
     return bool(np.any(has_air & (typed["rho"] != 0)))
 
 
-def _drag(inputs: Inputs, duration: Numeric, since_launch: float) -> Drag | None:
+def _drag(
+    inputs: Inputs, duration: Numeric, since_launch: float, delay: float = 0.0
+) -> Drag | None:
     case, typed = inputs.case, inputs.typed
     if case.body.air is None or not _meets_air(inputs):
         return None
     length = _HISTORY_S * ceil((np.max(duration) + YEAR_S) / _HISTORY_S)
-    air = _air_history(case.body.air, *_sun(case, since_launch), length)
+    air = _air_history(case.body.air, *_sun(case, since_launch, delay), length)
     area = _area_of_parts(inputs, air) if case.parts else typed["drag_cd"] * typed["drag_area"]
     area_over_mass = area * _density_factor(inputs) / decay_mass(inputs)
     # A case that meets no air needs no area.
@@ -147,12 +151,14 @@ def _steady_activity(case: Case) -> Activity | None:
     return case.activities[-1] if is_typed else None
 
 
-def _sun(case: Case, since_launch: float) -> tuple[Activity | SpaceWeather | None, float]:
+def _sun(
+    case: Case, since_launch: float, delay: float
+) -> tuple[Activity | SpaceWeather | None, float]:
     """What the activity follows, with None for the strong cycle, and the start on its clock."""
     if not case.space_weather:
         activity = _steady_activity(case)
         return activity, 0.0 if activity else since_launch
-    weather, first = case.space_weather.content, seconds_of(case.start)
+    weather, first = case.space_weather.content, seconds_of(case.start) + delay
     if first < weather.end:
         return weather, first
     return None, min(since_launch, first - weather.end)
