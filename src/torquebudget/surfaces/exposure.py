@@ -102,6 +102,10 @@ class Steps(NamedTuple):
     between: int
     turn: int
 
+    def for_faces(self, count: int) -> int:
+        """Of one group alone. A bare wing or box costs little, and needs the steps most."""
+        return self.alone * (2 if count <= FEW_FACES else 1)
+
 
 class Tabulated:
     """`Exposure.total` from tables, for a law that is the same in every direction."""
@@ -117,10 +121,9 @@ class Tabulated:
             turns = tracking.following(geometry, nodes.turns)
             return rough.between(law, nodes.directions, turns)
 
-        # A bare wing or box costs so little that it can have twice the steps, which it needs most.
-        simple = np.bincount(geometry.group) <= FEW_FACES
+        faces = np.bincount(geometry.group)
         self._alone = [
-            Table(partial(alone, group), law.blocks, steps.alone * (2 if simple[group] else 1))
+            Table(partial(alone, group), law.blocks, steps.for_faces(faces[group]))
             for group in geometry.groups
         ]
         self._between = None

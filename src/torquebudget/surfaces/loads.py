@@ -29,6 +29,9 @@ from torquebudget.surfaces.tracking import Turns
 SPEED_RATIOS = np.array([16, 9, 6, 4, 2.8, 2, 1.3])  # tabulated; linear in 1/s between
 BANDS: tuple[optics.Band, ...] = ("new", "aged", "infrared")
 INFRARED = BANDS.index("infrared")
+# The most that tables of the air have been seen to round off a peak of torque, as a share of a
+# wing's area times its arm. It is to be divided by the table's steps.
+TABLE_ERROR = 0.135
 
 
 def _flat(
@@ -69,6 +72,21 @@ class Surfaces:
         """
         tracking_parts = sum(part.tracks_sun_about is not None for part in self.geometry.parts)
         return tracking_parts > 1 and self._shading.is_cheap
+
+    @property
+    def air_table_errors(self) -> Array:
+        """For each face, the torque per pascal that the tables of the air may hide.
+
+        They round off the edge of the shelter that the bus gives a wing, when the flow is along
+        its arm. That is nothing beside the wing's own torque, but two wings' torques may cancel.
+        """
+        geometry, shading = self.geometry, self._shading
+        if shading.exact.shadows is None or self.exact_air_pays:
+            return np.zeros_like(geometry.area)
+        tracks, steps = geometry.group > 0, shading.air_steps
+        of_body = steps.for_faces(int(np.sum(~tracks)))
+        shares = TABLE_ERROR / np.where(tracks, steps.between, of_body)
+        return np.asarray(shares * geometry.area / 2 * norm(geometry.centroid))
 
     @property
     def size_m(self) -> float:

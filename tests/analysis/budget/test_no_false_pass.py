@@ -8,7 +8,8 @@ from scipy.integrate import solve_ivp
 from support.cases import four_torques
 from support.magnetic_control import circular_track, wheel_peaks
 from support.spacecraft import MU, NO_LOADS, PERIOD, RADIUS, RATE, assert_covers
-from torquebudget import montecarlo, run
+from torquebudget import load_case, montecarlo, run
+from torquebudget.analysis.budget.allowance import search_allowance
 from torquebudget.analysis.budget.sampling import ALLOWANCE
 
 GEO = 42_164e3
@@ -196,11 +197,11 @@ def test_the_demands_cover_what_the_tables_hide_of_two_balanced_wings():
 
     exact = run(wings_first | {"parts": parts}).sweep
     tabulated = run(wings_first | {"parts": [*parts, pea]}).demands
-    wings_aside = run(case | {"parts": [*parts, pea]})
 
     assert_covers(tabulated["holding_torque"], exact.wheel_torque.value, within=1.3)
     assert_covers(tabulated["holding_momentum"], exact.wheel_momentum.value, within=1.4)
-    assert wings_aside.cells["search_allowance"] == 1.05
+    wings_aside = load_case(case | {"parts": [*parts, pea]})
+    assert search_allowance(wings_aside, exact) == 1.05
 
 
 def test_a_slew_turns_the_momentum_that_the_wheels_already_hold():

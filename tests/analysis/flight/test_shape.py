@@ -124,3 +124,20 @@ def test_lengths_beyond_reason_are_refused(wrong):
 def test_a_case_with_no_parts_is_told_so():
     with pytest.raises(InputError, match="no parts"):
         surfaces_of(case_with([], altitude="400 km"))
+
+
+@pytest.mark.parametrize("has_pea", [False, True], ids=["exact air", "tables"])
+def test_the_drag_lever_bounds_two_balanced_wings_with_the_flow_along_them(has_pea):
+    parts = [part("box", [0.7, 1.1, 0.7], [0, 0, 0], "mli")]
+    parts += [part("plate", [0.8, 3], [0, y, 0], "mli", tracks_sun_about="y") for y in (2.3, -2.3)]
+    parts += [part("sphere", [0.005], [0, 0, 0.36], "mli")] * has_pea
+    case = case_with(parts, center_of_mass=[0, 0, 0])
+    flows = 0.3 * random_directions(3000, 1) + [0, 1, 0]
+    flows, suns = flows / norm(flows)[:, None], random_directions(3000, 2)
+
+    air = worst(
+        surfaces_of(case).exact.air(flows, suns, 7.0, 0.6), center_of_mass_uncertainty(case)
+    )
+
+    bounds = shape_bounds(case, (7, 7), 0.6)
+    assert 1 <= bounds.drag_cd * bounds.drag_area * bounds.drag_lever / air.max() < 1.4

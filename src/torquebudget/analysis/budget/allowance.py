@@ -10,7 +10,7 @@ from torquebudget.case.kept import FLIGHT, kept
 from torquebudget.case.model import Case
 from torquebudget.case.numbers import numbers
 from torquebudget.case.pointing.frames import Circuit, Pointing
-from torquebudget.core.frames import Array, norm
+from torquebudget.core.frames import Array, unit
 
 if TYPE_CHECKING:
     from torquebudget.analysis.sweep.result import Sweep
@@ -20,9 +20,6 @@ if TYPE_CHECKING:
 SEARCH_SHORTFALL, SEARCH_ALLOWANCE = 0.035, 1.05
 # The sweep leaves out a neighbour's shadow, which has been seen to add up to 8 % to the momentum.
 NEIGHBOURS_SHADOW = 0.07
-# The most that the tables of the air have been seen to be off, with the flow along a hinge: as a
-# share of the dynamic pressure, times the tracking parts' area, times their arm.
-TABLE_ERROR = 0.008
 MOST_HIDDEN = 0.3  # of a demand. Tables have been seen to hide up to 27 %.
 
 
@@ -37,19 +34,14 @@ def search_allowance(case: Case, sweep: "Sweep | None") -> float:
 
 @kept(FLIGHT)
 def _table_error(case: Case) -> float:
-    """The torque, in N m, that the tables of the air may hide.
-
-    They round off the edge of the shelter that the bus gives a tracking wing. That is nothing
-    beside the wing's own torque, but the torques of two wings may cancel and leave it to show.
-    """
+    """The torque, in N m, that the tables of the air may hide in the case's modes."""
     from torquebudget.analysis.flight.shape import surfaces_of
 
     surfaces = surfaces_of(case)
-    geometry = surfaces.geometry
-    if not (geometry.hinges and case.self_shadowing) or surfaces.exact_air_pays:
+    errors = surfaces.air_table_errors
+    if not errors.any():
         return 0.0
-    tracks = geometry.group > 0
-    area_times_arm = geometry.area[tracks] @ norm(geometry.centroid[tracks]) / 2  # of one side
+    errors, arms = errors[errors > 0], unit(surfaces.geometry.centroid[errors > 0])
 
     inputs = Inputs(case, numbers(case))
     radii = inputs.typed["perigee_radius"], inputs.typed["apogee_radius"]
@@ -60,15 +52,15 @@ def _table_error(case: Case) -> float:
 
     straying = case.pointing_error + np.arcsin(orbit.eccentricity) + wind / speed
     ways = [way for mode in covered_modes(case) for way in mode.ways(case.start)]
-    nearest = min(_flow_from(hinge.axes[2], way) for hinge in geometry.hinges for way in ways)
-    along_hinge = np.cos(max(nearest - straying, 0.0)) ** 4  # as the error has been seen to fall
-    return float(TABLE_ERROR * along_hinge * pressure * area_times_arm)
+    nearest = np.min([_angles_from_flight(arms, way) for way in ways], axis=0)
+    along_arm = np.cos(np.maximum(nearest - straying, 0)) ** 4  # as the error has been seen to fall
+    return float(pressure * (errors @ along_arm))
 
 
-def _flow_from(axis_body: Array, way: Pointing) -> float:
-    """The least angle between that line and the direction of flight."""
+def _angles_from_flight(lines_body: Array, way: Pointing) -> Array:
+    """The least angle between each line and the direction of flight."""
     keeps_to_orbit_frame = way.rotates and way.is_plain and not way.freedom
     if not keeps_to_orbit_frame:
-        return 0.0
-    forward = (way.frame_from_body @ axis_body)[0]
-    return float(np.arccos(min(abs(forward), 1.0)))
+        return np.zeros(len(lines_body))
+    forward = lines_body @ way.frame_from_body[0]
+    return np.asarray(np.arccos(np.minimum(abs(forward), 1.0)))
