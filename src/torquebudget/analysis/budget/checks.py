@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from torquebudget.analysis.budget.envelope import Worked, as_typed
+from torquebudget.analysis.budget.legs import Leg
 from torquebudget.analysis.budget.unused import unused_checks
 from torquebudget.analysis.flight.decay import decay_checks
 from torquebudget.analysis.flight.inputs import Inputs
@@ -29,7 +30,7 @@ def checks(phases: Sequence[Worked], of_mission: Iterable[Check]) -> tuple[Check
     where: dict[Check, list[str]] = {}
     for leg, span, cells in phases:
         of_earlier = (check for other in leg.earlier for check in other.inputs.shortfalls())
-        for check in dict.fromkeys((*_found(span.inputs, cells, span.sweep), *of_earlier)):
+        for check in dict.fromkeys((*_of_one_phase(span.inputs, cells, span.sweep), *of_earlier)):
             where.setdefault(check, []).append(leg.stage.name)
     found = [*of_mission]
     for check, names in where.items():
@@ -39,7 +40,7 @@ def checks(phases: Sequence[Worked], of_mission: Iterable[Check]) -> tuple[Check
 
 
 def mission_checks(case: Case, spans: Sequence[Worked]) -> Iterator[Check]:
-    """What the verdict covers of the orbit's decay and of the phases."""
+    """The findings that belong to the whole mission, and to no one phase."""
     yield from unused_checks(spans)
     yield from (check for _, file in named_files(case) for check in file.checks)
     if case.parts:
@@ -47,6 +48,12 @@ def mission_checks(case: Case, spans: Sequence[Worked]) -> Iterator[Check]:
 
         yield from untaken_solids(case)
     legs = [one.leg for one in as_typed(spans)]
+    yield from _of_decay(case, legs)
+    if case.phases:
+        yield from _of_phases(case, legs)
+
+
+def _of_decay(case: Case, legs: Sequence[Leg]) -> Iterator[Check]:
     in_air = [leg for leg in legs if leg.start.values["rho"] > 0]
     for leg in in_air:
         yield from decay_checks(leg.start)
@@ -63,6 +70,9 @@ def mission_checks(case: Case, spans: Sequence[Worked]) -> Iterator[Check]:
             "No lifetime is given, so the verdict is for the orbit as typed. Give one, and the "
             "verdict covers the lowest orbit that drag brings the spacecraft to.",
         )
+
+
+def _of_phases(case: Case, legs: Sequence[Leg]) -> Iterator[Check]:
     has_torquers = case.torquers or case.torquer_dipole
     if resting := [leg.stage.name for leg in legs if has_torquers and "torquers" in leg.stage.own]:
         yield Check(
@@ -70,22 +80,22 @@ def mission_checks(case: Case, spans: Sequence[Worked]) -> Iterator[Check]:
             f"Torquers have no field to push against in {', '.join(resting)}, so the thrusters "
             "dump there. The torquers' margin is for the other phases.",
         )
-    if case.phases and legs[-1].stage.duration > 1.001 * case.phases[-1].duration:
+    if legs[-1].stage.duration > 1.001 * case.phases[-1].duration:
         yield Check(
             "note",
             "The phases' durations add up to less than the lifetime, so the last phase, "
             f"{legs[-1].stage.name}, goes on until the lifetime ends.",
         )
-    for table in SELECTIONS if case.phases else ():
+    for table in SELECTIONS:
         used = {row.name for leg in legs for row in getattr(leg.stage.case, table)}
         if unused := [row.name for row in getattr(case, table) if row.name not in used]:
             yield Check("warning", f"No phase lists these {table}: {', '.join(unused)}.")
-    for name in case.given if case.phases else ():
+    for name in case.given:
         if name in PHASE_FIELDS and all(name in leg.stage.own for leg in legs):
             yield Check("note", f"{FIELDS[name].key} is not used: every phase gives its own.")
 
 
-def _found(inputs: Inputs, cells: Cells, sweep: "Sweep | None") -> Iterator[Check]:
+def _of_one_phase(inputs: Inputs, cells: Cells, sweep: "Sweep | None") -> Iterator[Check]:
     case = inputs.case
     end = seconds_of(case.start) + case.lifetime
     yield from inputs.shortfalls()
