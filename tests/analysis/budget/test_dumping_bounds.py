@@ -6,6 +6,7 @@ from scipy.integrate import solve_ivp
 from scipy.interpolate import make_interp_spline
 
 import torquebudget as tb
+from support.spacecraft import NO_LOADS, PERIOD, assert_covers
 from torquebudget.analysis.flight.mission import mission_of
 from torquebudget.analysis.flight.spacecraft import spacecraft_of
 from torquebudget.core.frames import norm, unit
@@ -38,3 +39,16 @@ def test_the_smallest_torquers_keep_the_momentum_within_its_bound(altitude_km, i
     flight = solve_ivp(change, (mission.period, time[-1]), after_one_orbit, max_step=time[3])
 
     assert norm(flight.y.T).max() < smallest["wheel_momentum"]
+
+
+def test_rare_dumps_by_strong_torquers_leave_a_tenth_that_the_wheels_still_hold():
+    """Each peak is a tenth of the last, and what has built up since: T t / 0.9 in the end."""
+    interval = 100 * PERIOD
+    case = NO_LOADS | {"parts": None, "inclination": 90, "body_torque": [0, TORQUE, 0]}
+    case |= {"wheel_momentum": 1e3, "torquer_dipole": 1e5, "dump_interval": interval}
+
+    demand = tb.run(case).margins["wheel_momentum"].required
+    flown = norm(tb.fly(case, 3.5 * interval, seed=1).wheel_momentum).max()
+
+    assert_covers(demand, TORQUE * interval / 0.9, within=1.01)
+    assert_covers(demand, flown, within=1.1)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from torquebudget.analysis.actuators.torquers import DUMP_DONE_SHARE
 from torquebudget.analysis.budget.sharing import STATES
 from torquebudget.core.quantity import Numeric
 from torquebudget.formulas.functions import BLANK, choose, given
@@ -115,19 +116,21 @@ def avoidable_momentum(
     turning_momentum: Numeric,
     build_up: Numeric,
     holding_time: Numeric,
+    leftover_time: Numeric,
     turnable_momentum: Numeric,
 ) -> Numeric:
     # A swept torque may owe nothing to what is stored, so more dumps are no sure cure for it.
     lacks_torque = given(turnable_momentum) & (turnable_momentum < 0)
     gathered = choose(lacks_torque, 0, swept_wheel_momentum - modes_turn * turning_momentum)
-    return choose(swept == 1, gathered, build_up * holding_time)
+    return choose(swept == 1, gathered, build_up * (holding_time + leftover_time))
 
 
-@step("Longest time between dumps that the wheels pass", "s")
-def longest_dump_interval(
+@step("Time for which momentum may build up, with what a dump leaves", "s")
+def longest_gathering(
     gatherable_momentum: Numeric,
     avoidable_momentum: Numeric,
     holding_time: Numeric,
+    leftover_time: Numeric,
     dumping_lag: Numeric,
     peak_disturbance: Numeric,
     build_up: Numeric,
@@ -135,7 +138,6 @@ def longest_dump_interval(
     bias_drift_torque: Numeric,
     burns_unaided: Numeric,
     long_burn_torque: Numeric,
-    bias_holds_attitude: Numeric,
 ) -> Numeric:
     passes = gatherable_momentum >= 0
     to_gain = choose(passes, gatherable_momentum, gatherable_momentum + avoidable_momentum)
@@ -143,7 +145,21 @@ def longest_dump_interval(
     peak = peak_disturbance + further
     steady = build_up + further
     gaining = _time_to_gain(to_gain, peak, steady, swept_cyclic_momentum)
-    time = choose(passes, holding_time + gaining, choose(gaining >= dumping_lag, gaining, 0))
+    from_now = holding_time + leftover_time + gaining
+    time = choose(passes, from_now, choose(gaining >= dumping_lag, gaining, 0))
+    return choose(given(gatherable_momentum) & (build_up > 0), time, BLANK)
+
+
+@step("Longest time between dumps that the wheels pass", "s")
+def longest_dump_interval(
+    longest_gathering: Numeric,
+    torquers_dump: Numeric,
+    dumping_lag: Numeric,
+    bias_holds_attitude: Numeric,
+) -> Numeric:
+    less_leftover = (1 - DUMP_DONE_SHARE) * (longest_gathering + dumping_lag / 2)
+    by_torquers = np.minimum(longest_gathering, less_leftover)
+    time = choose(torquers_dump == 1, by_torquers, longest_gathering)
     # Where a bias holds roll and yaw, their excursion sets the limit long before the wheel does.
     of_wheels = choose(given(bias_holds_attitude), BLANK, time)
-    return choose(given(gatherable_momentum) & (build_up > 0), of_wheels, BLANK)
+    return choose(given(longest_gathering), of_wheels, BLANK)

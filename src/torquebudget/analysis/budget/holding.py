@@ -6,7 +6,7 @@ the bound's place.
 
 import numpy as np
 
-from torquebudget.analysis.actuators.torquers import dumping_orbits, useful_share
+from torquebudget.analysis.actuators.torquers import DUMP_DONE_SHARE, dumping_orbits, useful_share
 from torquebudget.core.quantity import Numeric
 from torquebudget.formulas.functions import BLANK, choose, given
 from torquebudget.formulas.steps import Workings
@@ -112,6 +112,12 @@ def unaided_bound(
     return peak_bound + own_motion
 
 
+@step("What a dump by torquers leaves, as a time of build-up beyond half a dump", "s")
+def leftover_time(torquers_dump: Numeric, holding_time: Numeric, dumping_lag: Numeric) -> Numeric:
+    left = holding_time * DUMP_DONE_SHARE / (1 - DUMP_DONE_SHARE)
+    return torquers_dump * np.maximum(left - dumping_lag / 2, 0)
+
+
 @step("Time until a dump starts to empty the wheels", "s")
 def time_undumped(
     holding_time: Numeric,
@@ -119,10 +125,11 @@ def time_undumped(
     torquers_dump: Numeric,
     eccentricity_of_orbit: Numeric,
     orbit_period_s: Numeric,
+    leftover_time: Numeric,
 ) -> Numeric:
     wait_for_perigee = torquers_dump * eccentricity_of_orbit * orbit_period_s
     between_dumps = np.maximum(holding_time, dumping_lag)
-    return between_dumps + dumping_lag / 2 + wait_for_perigee
+    return between_dumps + dumping_lag / 2 + leftover_time + wait_for_perigee
 
 
 @step("Momentum that builds up in that time", "N m s")

@@ -3,6 +3,7 @@
 from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
+from torquebudget.analysis.actuators.torquers import DUMP_DONE_SHARE
 from torquebudget.core.constants import STANDARD_GRAVITY
 from torquebudget.relations.inertia import TRIANGLE_ALLOWANCE
 from torquebudget.workbook.layout.naming import named, named_row
@@ -23,6 +24,7 @@ CONSTANTS = (
     ("EARTH_RADIUS_M", "=body_radius", "m: its sphere, which altitudes are measured from", "0"),
     ("EARTH_RATE", "=body_spin", "rad/s: its rotation", "0.000000E+00"),
     ("STANDARD_GRAVITY", STANDARD_GRAVITY, "m/s2: by definition", "0.00000"),
+    ("DUMP_DONE_SHARE", DUMP_DONE_SHARE, "A dump by torquers ends with this share left", "0.00"),
     (
         "TRIANGLE_ALLOWANCE",
         TRIANGLE_ALLOWANCE,
