@@ -5,6 +5,7 @@ import json
 import fly_missions
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 
 import torquebudget as tb
 from support import missions, referee
@@ -60,6 +61,24 @@ def test_wheels_hold_a_storm_that_fills_the_pass_through_perigee(body, perigee, 
 
     assert result["saturations"] == []
     assert result["oversize"]["wheel_momentum"] < 1.5
+
+
+def test_wheels_hold_what_a_dump_by_large_torquers_leaves_behind():
+    """The torque is along a polar orbit's normal, so the remnant adds in full to what builds up."""
+    fields = {
+        "altitude_km": 800, "inclination": 90, "lifetime": "1 yr", "orbit_maintained": True,
+        "solar_activity": "low", "mass": 10, "i_xx": 0.1, "i_yy": 0.1, "i_zz": 0.1,
+        "center_of_mass": [0, 0, 0], "parts": [{"shape": "box", "size": [0.2, 0.2, 0.2]}],
+        "residual_dipole": 0, "body_torque": [0, 1e-5, 0], "modes": [{"pointing": "nadir"}],
+        "wheel_torque": 1, "wheel_momentum": 100, "torquer_dipole": 100, "dump_interval": "5 d",
+        "required_margin": 1,
+    }  # fmt: skip
+    smallest = referee.with_smallest_hardware(fields)["wheel_momentum"]
+
+    flight = tb.fly(fields | {"wheel_momentum": smallest}, "16 d")
+
+    assert not flight.saturated
+    assert_allclose(smallest, 1e-5 * 5 * DAY_S / 0.9, rtol=0.06)  # the search's allowance is 5 %
 
 
 def test_a_slew_after_weeks_of_slow_dumps_finds_room_in_the_wheels():
