@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from torquebudget.analysis.budget.recombining import (
-    FOLLOWS,
     LEVERS,
     flown_ratios,
     quantities,
@@ -32,9 +31,7 @@ from torquebudget.core.errors import InputError
 from torquebudget.core.frames import Array
 from torquebudget.core.quantity import Numeric
 
-# Planes touch a figure from below, and so on average they fall short of new sweeps. What the wheels
-# take while torquers dump falls further short, since a sweep flies more orbits.
-ALLOWANCE, DUMPED_ALLOWANCE = 1.01, 1.025
+ALLOWANCE = 1.01  # planes touch a figure from below, so on average they fall short of new sweeps
 _ANCHORS, _PLANES, _AIR_NODES = 12, 128, 6
 _ROUNDS = [(SKETCH, 3, 0.2), (SKETCH, 1, 1.0), (PLAIN, 1, 1.0)]
 
@@ -80,14 +77,10 @@ def sampled_figures(inputs: Inputs, sweep: Sweep, figures: dict[str, Any]) -> di
 
     is_milder = inputs.typed["rho"] < (1 - ROUNDING) * as_swept.bounds.rho
     return {
-        **{name: _allowance(name) * ratio * figures[name] for name, ratio in found.items()},
+        **{name: ALLOWANCE * ratio * figures[name] for name, ratio in found.items()},
         **{f"{n}_si": as_swept.values[n] * highest(planes[n], weights) for n in LEVERS},
         "bound_holds": figures["bound_holds"] * ~is_milder,
     }
-
-
-def _allowance(figure: str) -> float:
-    return DUMPED_ALLOWANCE if FOLLOWS[figure].prompt else ALLOWANCE
 
 
 def _spread(nominal: Array, weights: Array, count: int) -> Array:
