@@ -21,10 +21,11 @@ sys.path.insert(0, str(ROOT / "tests"))
 from support.reference import basilisk
 from support.worlds import SOURCES, mission_in, panelled, pointing_in
 from torquebudget import load_case
-from torquebudget.analysis import sweep as sweeps
 from torquebudget.analysis.flight.mission import mission_of
 from torquebudget.analysis.flight.spacecraft import spacecraft_of
 from torquebudget.analysis.flight.torques import torques
+from torquebudget.analysis.sweep import sweep
+from torquebudget.analysis.sweep.demands import sweep_of
 from torquebudget.core.frames import matrix_from_quaternion, norm, unit
 from torquebudget.core.resources import EXAMPLE_CASES
 from torquebudget.environment.bounds import orbit_bounds
@@ -145,7 +146,7 @@ def with_40_modes(given):
 
 
 def timed_sweep(case):
-    timing = in_process(lambda: sweeps.sweep(case), 1, prepare=sweeps._sweep.cache_clear)
+    timing = in_process(lambda: sweep(case), 1, prepare=sweep_of.cache_clear)
     assert len(timing.result.rows) == 3 * len(case.modes)
     return timing
 

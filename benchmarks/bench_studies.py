@@ -8,8 +8,8 @@ import numpy as np
 from harness import COMMAND, Row, in_process, whole_process
 
 import torquebudget as tb
-from torquebudget.analysis import sweep
 from torquebudget.analysis.flight import shape
+from torquebudget.analysis.sweep.demands import sweep_of
 from torquebudget.core.resources import EXAMPLE_CASES
 
 WORKED, SMALLSAT = EXAMPLE_CASES / "worked_example.yaml", EXAMPLE_CASES / "smallsat.yaml"
@@ -48,7 +48,7 @@ def sampling(seed, folder):
 
 
 def forget():
-    sweep._sweep.cache_clear()
+    sweep_of.cache_clear()
     shape._surfaces.cache_clear()
 
 

@@ -11,8 +11,8 @@ from torquebudget.analysis.flight.inputs import Inputs
 from torquebudget.analysis.flight.mission import mission_of
 from torquebudget.analysis.flight.spacecraft import spacecraft_of
 from torquebudget.analysis.sweep import figures as kinds
-from torquebudget.analysis.sweep import groups
 from torquebudget.analysis.sweep.figures import Setting
+from torquebudget.analysis.sweep.groups import groups
 from torquebudget.analysis.sweep.recombination.terms import Terms
 from torquebudget.analysis.sweep.recombination.weights import SHIFTS, weights_of
 from torquebudget.analysis.sweep.search.effort import PLAIN

@@ -14,11 +14,11 @@ from support.reference import cases
 from support.spacecraft import random_case
 from support.validation import Comparison
 from torquebudget import load_case, run
-from torquebudget.analysis import sweep as sweep_module
 from torquebudget.analysis.flight.mission import mission_of
 from torquebudget.analysis.flight.spacecraft import spacecraft_of
 from torquebudget.analysis.flight.torques import torques
 from torquebudget.analysis.sweep import sweep
+from torquebudget.analysis.sweep.demands import sweep_of
 from torquebudget.core import threads
 from torquebudget.core.constants import EARTH_MU
 from torquebudget.core.frames import matrix_from_quaternion, norm, roll_pitch_yaw, unit
@@ -299,7 +299,7 @@ def test_the_tables_do_not_hide_the_small_torque_of_two_balanced_wings():
     mission, craft = mission_of(case), spacecraft_of(case)
 
     exact = replace(craft, surfaces=craft.surfaces.exact)
-    expected = sweep_module._sweep(mission, exact, case.modes, mission.period, 1)
+    expected = sweep_of(mission, exact, case.modes, mission.period, 1)
 
     found = sweep(case)
     assert_allclose(list(found.peaks.values()), list(expected.peaks.values()), rtol=0.005)
@@ -309,12 +309,12 @@ def test_the_tables_do_not_hide_the_small_torque_of_two_balanced_wings():
 
 def test_the_result_is_the_same_on_one_thread_and_two_and_needs_no_network(monkeypatch):
     monkeypatch.setattr(threads, "_spare_core", threading.Semaphore(0))
-    sweep_module._sweep.cache_clear()
+    sweep_of.cache_clear()
     first = swept(LOPSIDED)
-    sweeps = sweep_module._sweep.cache_info().misses
+    sweeps = sweep_of.cache_info().misses
     swept(LOPSIDED, wheel_torque=0.1)
-    assert sweep_module._sweep.cache_info().misses == sweeps  # a rating does not sweep again
-    sweep_module._sweep.cache_clear()
+    assert sweep_of.cache_info().misses == sweeps  # a rating does not sweep again
+    sweep_of.cache_clear()
 
     def refuse(*_):
         raise AssertionError("the sweep reached for the network")
@@ -391,3 +391,16 @@ def test_an_element_set_is_swept_within_its_bounds_and_its_decay_is_foretold(tmp
     assert_allclose(budget.sweep.peaks["aero_drag"], typed.peaks["aero_drag"], rtol=0.15)
     assert budget["worst_case"]["aero_drag"] >= budget.sweep.peaks["aero_drag"]
     assert any("comes down" in check.message for check in budget.checks)
+
+
+def test_modes_that_point_alike_each_get_the_figures_of_their_pointing():
+    rolled = NADIR | {"name": "rolled", "roll": 45}
+    modes = [rolled, NADIR, rolled | {"name": "rolled again", "share": 0.2}]
+
+    found = swept(GRAVITY_ALONE, modes=modes)
+
+    peak = 1.5 * RATE**2 * (60 - 20)
+    assert [row.mode for row in found.rows] == ["rolled", "nadir", "rolled again"]
+    peaks = [row.peak_torque["total"] for row in found.rows]
+    by_mode = [own["peak_torque"] for own in found.by_mode.values()]
+    assert_allclose([peaks, by_mode], [[peak, 0, peak]] * 2, atol=1e-6 * peak)

@@ -22,8 +22,7 @@ from torquebudget.analysis.flight.mission import mission_of
 from torquebudget.analysis.flight.shape import bus_length
 from torquebudget.analysis.flight.spacecraft import spacecraft_of
 from torquebudget.analysis.sweep.orbits import Orbits
-from torquebudget.analysis.sweep.recombination.measures import Pools, Uses
-from torquebudget.analysis.sweep.recombination.pool import Anchors
+from torquebudget.analysis.sweep.recombination import Uses
 from torquebudget.analysis.sweep.recombination.weights import SHIFTS, WEIGHTS, weights_of
 from torquebudget.analysis.sweep.search.effort import SKETCH
 from torquebudget.case.build import revise
@@ -79,6 +78,9 @@ class Tables(NamedTuple):
 @kept(FLIGHT)
 def tables(case: Case, uses: Uses, found: dict[str, float]) -> Tables | None:
     """``found`` holds the figures of the case's sweep. There are none for a case with no torque."""
+    from torquebudget.analysis.sweep.recombination.measures import Pools
+    from torquebudget.analysis.sweep.recombination.pool import Anchors
+
     inputs = Inputs(case, numbers(case))
     as_run = quantities(inputs, inputs)
     orbits = [Inputs(moved, numbers(moved)) for moved in _in_other_orbits(inputs)]

@@ -5,20 +5,23 @@ ratios to the case as it was swept, so that what a coarse model gets wrong mostl
 """
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from torquebudget.analysis.flight.inputs import SHAPE_TERMS, Inputs
 from torquebudget.analysis.flight.modes import covered_modes
+from torquebudget.analysis.sweep.recombination import Uses
 from torquebudget.analysis.sweep.recombination.levers import lever_planes
-from torquebudget.analysis.sweep.recombination.measures import Pools, Uses
 from torquebudget.analysis.sweep.recombination.weights import SHIFTS, highest
 from torquebudget.case.mass import MOMENTS, PRODUCTS
 from torquebudget.case.model import Case
 from torquebudget.core.frames import Array
 from torquebudget.core.quantity import Numeric
 from torquebudget.formulas.functions import given
+
+if TYPE_CHECKING:
+    from torquebudget.analysis.sweep.recombination.measures import Pools
 
 CENTRE = ("center_of_mass.x", "center_of_mass.y", "center_of_mass.z")  # as a study names them
 _NEXT_TO_NOTHING = 1e-4
@@ -124,7 +127,7 @@ def recombinable(case: Case) -> set[str]:
     return names - set(case.supplied)
 
 
-def relative_planes(pools: Pools, weights: Array) -> dict[str, Array] | None:
+def relative_planes(pools: "Pools", weights: Array) -> dict[str, Array] | None:
     """Of each measure and lever, scaled to 1 at the first row of weights, which is as swept.
 
     There are none if a measure is next to nothing there, since a ratio to it would be all rounding.

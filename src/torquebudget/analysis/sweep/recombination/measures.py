@@ -11,10 +11,12 @@ import numpy as np
 from torquebudget.analysis.flight.mission import mission_of
 from torquebudget.analysis.flight.modes import covered_modes, first_alike
 from torquebudget.analysis.flight.spacecraft import Spacecraft, spacecraft_of
-from torquebudget.analysis.sweep import closed_loop, groups
+from torquebudget.analysis.sweep import closed_loop
 from torquebudget.analysis.sweep import figures as kinds
 from torquebudget.analysis.sweep.by_mode import FLOWN, RIVAL_SHARE
+from torquebudget.analysis.sweep.groups import groups
 from torquebudget.analysis.sweep.modes import Group
+from torquebudget.analysis.sweep.recombination import Uses
 from torquebudget.analysis.sweep.recombination.pool import FOLLOW_THE_DUMPS, Anchors, Pool, Start
 from torquebudget.analysis.sweep.replay import Replay
 from torquebudget.analysis.sweep.result import Candidates
@@ -33,13 +35,6 @@ class Measure(NamedTuple):
     among: tuple[bool, ...]  # `INSTANTS`, `ORBITS` or both
     modes: frozenset[int]  # by their places in the case
     climbs: bool = True
-
-
-class Uses(NamedTuple):
-    """What the sizing takes from a sweep depends on these, which the sweep itself does not read."""
-
-    has_torquers: bool
-    slewed: tuple[int, ...]  # the modes in which slews are made
 
 
 @dataclass(frozen=True)
