@@ -5,12 +5,12 @@ APPNOTE.TXT, section 4.3. A fixed date makes the same members give the same byte
 """
 
 import struct
-import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import deflate  # libdeflate: it takes half of zlib's time, and gives smaller files
+
 _VERSION, _UTF8_NAMES, _DEFLATED, _TIME, _DATE = 20, 0x800, 8, 0, 33  # 1980-01-01
-_NO_HEADER = -15  # as the size of zlib's window, for a bare stream
 
 
 class Member(NamedTuple):
@@ -20,9 +20,9 @@ class Member(NamedTuple):
 
 
 def member(name: str, content: bytes, level: int) -> Member:
-    data, encoded = zlib.compress(content, level, _NO_HEADER), name.encode()
+    data, encoded = deflate.deflate_compress(content, level), name.encode()
     flags = 0 if name.isascii() else _UTF8_NAMES
-    sizes = zlib.crc32(content), len(data), len(content), len(encoded), 0
+    sizes = deflate.crc32(content), len(data), len(content), len(encoded), 0
     description = struct.pack("<5H3L2H", _VERSION, flags, _DEFLATED, _TIME, _DATE, *sizes)
     return Member(b"PK\3\4" + description + encoded + data, description, encoded)
 

@@ -25,13 +25,10 @@ from torquebudget.xlsx.tidying import tidy
 CHART = "{http://schemas.openxmlformats.org/drawingml/2006/chart}"
 MOST_CHART_POINTS = 100_000
 
-# Quick compression leaves a file a fifth larger. Beyond this many bytes of cells and charts, that
+# Quick compression leaves a file a tenth larger. Beyond this many bytes of cells and charts, that
 # is too large; and so it is with a picture.
 MOST_QUICKLY_COMPRESSED = 530_000
-# Beyond this many, a workbook has a sweep or carries a file. Full compression would then take three
-# times as long as moderate compression, to save 2 % of the size.
-MOST_FULLY_COMPRESSED = 800_000
-QUICK, MODERATE, FULL = 1, 6, 9  # zlib's levels
+QUICK, THOROUGH = 1, 6  # levels of compression
 
 Values = Sequence[Any]
 
@@ -120,7 +117,7 @@ class Stamp:
                     pieces.append(text)
                 self._spans[part] = first, len(pieces)
             else:
-                self._fixed.append(member(part, content, MODERATE))
+                self._fixed.append(member(part, content, THOROUGH))
         self._cells = [(places[n], *starts[n]) if n in places else None for n in range(len(cells))]
         self._charts = [(places[number], hole) for number, hole in enumerate(charts, len(cells))]
         self._last = _Copy([], pieces, {})
@@ -142,7 +139,8 @@ class Stamp:
         for piece, chart in self._charts:
             pieces[piece] = chart.filled(values).encode()
         texts = {part: b"".join(pieces[first:end]) for part, (first, end) in self._spans.items()}
-        level = _level(sum(map(len, texts.values())), has_picture=bool(parts))
+        is_large = bool(parts) or sum(map(len, texts.values())) > MOST_QUICKLY_COMPRESSED
+        level = THOROUGH if is_large else QUICK
         for part, text in texts.items():
             known = last.members.get(part)
             if not known or known[:2] != (text, level):
@@ -151,12 +149,6 @@ class Stamp:
         self._last = _Copy(values, pieces, members)
         replaced = (member(part, content, QUICK) for part, content in (parts or {}).items())
         return archive([*self._fixed, *(made for *_, made in members.values()), *replaced])
-
-
-def _level(size: int, has_picture: bool) -> int:
-    if size > MOST_FULLY_COMPRESSED:
-        return MODERATE
-    return FULL if has_picture or size > MOST_QUICKLY_COMPRESSED else QUICK
 
 
 def _chart_hole(
