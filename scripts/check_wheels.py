@@ -43,7 +43,8 @@ def resolved(system, python, *options):
     """The releases that would be installed, each as ``name==version``."""
     command = [sys.executable, "-m", "uv", "pip", "compile", PROJECT, *options]
     command += ["--python-platform", system.platform, "--python-version", python]
-    command += ["--quiet", "--no-header", "--no-annotate"]
+    command += ["--python", sys.executable]  # or uv tries to download each Python, every time
+    command += ["--quiet", "--no-header", "--no-annotate", "--no-python-downloads"]
     environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": system.macos}
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
     return set(done.stdout.split())

@@ -4,7 +4,9 @@ import os
 import posixpath
 import shutil
 import subprocess
+import tempfile
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import openpyxl
@@ -21,9 +23,15 @@ needs_libreoffice = pytest.mark.skipif(
 )
 
 
+@cache
+def _profile():
+    """For LibreOffice's settings, which it is slow to make."""
+    return tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+
+
 def resaved(paths, folder, to="xlsx"):
     """Each file as LibreOffice saves it, in ``folder``."""
-    profile = (Path(folder) / "profile").as_uri()
+    profile = Path(_profile().name).as_uri()
     command = [SOFFICE, f"-env:UserInstallation={profile}", "--headless", "--convert-to", to]
     subprocess.run([*command, "--outdir", folder, *paths], check=True, capture_output=True)
     return [Path(folder) / f"{Path(path).stem}.{to}" for path in paths]

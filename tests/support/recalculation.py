@@ -109,7 +109,7 @@ def _respelt(data, spelling):
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(result, "w") as target:
         for name in source.namelist():
             part = source.read(name)
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+            if name.startswith("xl/worksheets/") and re.search(rb"</(f|formula)>", part):
                 tree = etree.XML(part)
                 for formula in tree.iter(*FORMULAS):
                     formula.text = formula.text and TERM.sub(spelling, formula.text)

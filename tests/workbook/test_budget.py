@@ -81,7 +81,7 @@ def test_stored_values_and_ironcalc_agree_with_python_before_and_after_an_edit(r
 
 @office.needs_libreoffice
 def test_libreoffice_agrees_with_python_and_its_files_read_back(random_books, example, tmp_path):
-    books = random_books[:6]
+    books = random_books[:3]  # each way of giving the orbit
     stripped = [office.edited(path, tmp_path / path.name) for path, *_ in books]
     bad = {"blank": {"drag_area": None}, "text": {"rho": "n/a"}, "true": {"cos_incidence": True}}
     bad |= {"no orbit": {"altitude": None}, "no sun": {"solar_lever": None}}

@@ -1,5 +1,7 @@
 """The workbook of a mission with phases, or with an orbit that decays."""
 
+from functools import cache
+
 import openpyxl
 import pytest
 from numpy.testing import assert_allclose
@@ -37,9 +39,14 @@ def books(tmp_path_factory):
     return {name: write_workbook(case, folder / f"{name}.xlsx") for name, case in CASES.items()}
 
 
+@cache
+def opened(path):
+    return openpyxl.load_workbook(path, data_only=True)
+
+
 def shown_rows(path, title):
     """The values in each row that is not hidden, by its first."""
-    sheet = openpyxl.load_workbook(path, data_only=True)[title]
+    sheet = opened(path)[title]
     rows = [r for r in sheet.iter_rows() if not sheet.row_dimensions[r[0].row].hidden]
     return [[cell.value for cell in row] for row in rows if row[0].value is not None]
 
@@ -100,7 +107,7 @@ def test_an_edit_that_the_margins_cannot_follow_is_stale(books, name, edit):
 
 def test_with_no_air_a_lifetime_leaves_the_inputs_live(books):
     assert office.Recalculation(books["no air"]).after(solar_area=2.5)["stale_inputs"] == 0
-    assert "Mission" not in openpyxl.load_workbook(books["no air"]).sheetnames
+    assert "Mission" not in office.Recalculation(books["no air"]).titles
 
 
 def test_the_mission_sheet_has_each_phase_and_no_spare_row(books):
@@ -142,7 +149,7 @@ def test_what_a_case_lacks_is_hidden(books):
     assert "Wheel torque: demand" in labels("phased", "Sizing") - labels("no lifetime", "Sizing")
     assert "Phase" in labels("phased", "Mission") - labels("decaying", "Mission")
 
-    sheet = openpyxl.load_workbook(books["phased"])["Phases"]
+    sheet = opened(books["phased"])["Phases"]
     is_hidden = {
         c.value.split()[0]: sheet.column_dimensions[c.column_letter].hidden for c in sheet[4]
     }

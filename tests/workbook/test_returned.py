@@ -62,8 +62,9 @@ def review(book):
     book["Inputs"]["A130"], book["Inputs"]["B130"] = "dump_interval", 7000
 
 
-def assert_keeps_the_review(path, returned):
-    book, live = openpyxl.load_workbook(path), office.recalculated(path)
+def assert_keeps_the_review(path, book, reviewed):
+    """``reviewed`` is the budget of the file that came back."""
+    live = office.recalculated(path)
     notes, area, slews = book["Review"], office.named(book, "drag_area"), book["Slews"]
     assert (notes["B1"].value, notes["A1"].comment.text) == ("=2*total_worst_case", "Agreed")
     assert (notes["A1"].font.color.rgb[2:], len(notes._images)) == ("123456", 1)
@@ -74,9 +75,9 @@ def assert_keeps_the_review(path, returned):
     owners = {row[0].value: row[find(slews, "# owner").column - 1].value for row in slews["5:7"]}
     assert owners == {"A": "Payload", "B": None, "C": "Safety"}
     assert slews["B7"].comment.text == "New"
-    assert load_case(path) == load_case(returned)
-    assert live["verdict"] == run(returned).cells["verdict"]
-    assert_allclose(live["total_worst_case"], run(returned).cells["total_worst_case"], rtol=1e-12)
+    assert load_case(path) == reviewed.case
+    assert live["verdict"] == reviewed.cells["verdict"]
+    assert_allclose(live["total_worst_case"], reviewed.cells["total_worst_case"], rtol=1e-12)
     assert faults(path) == []
     assert damage(path) == []
 
@@ -95,26 +96,28 @@ def test_each_revision_keeps_what_the_reviewer_added(sent, tmp_path, has_templat
     (tmp_path / "moved.xlsx").unlink()
     third = write_workbook(budget, tmp_path / "third.xlsx", template)
 
+    reviewed = run(load_case(returned))
+    titles = openpyxl.load_workbook(returned, read_only=True).sheetnames
     for path in (tmp_path / "second.xlsx", third):
-        assert_keeps_the_review(path, returned)
         book = openpyxl.load_workbook(path)
+        assert_keeps_the_review(path, book, reviewed)
         assert (book["Summary"]["A1"].value == "Acme's budget") == has_template
         assert book.sheetnames.count("Cover") == has_template
-        assert (
-            len(book.sheetnames) == len(openpyxl.load_workbook(returned).sheetnames) + has_template
-        )
+        assert len(book.sheetnames) == len(titles) + has_template
 
 
 @office.needs_libreoffice
 def test_a_review_saved_by_libreoffice(sent, tmp_path):
     [returned] = office.resaved([edited(sent, tmp_path / "back.xlsx", review)], tmp_path / "saved")
+    verdict = run(returned).cells["verdict"]
+    assert damage(returned) == []
     for name, template in (("plain.xlsx", None), ("branded.xlsx", SHIPPED)):
         path = write_workbook(returned, tmp_path / name, template)
         book = openpyxl.load_workbook(path)
         assert book["Review"]["A1"].value == "Twice the total"
         assert office.named(book, "drag_area").comment.text == "From the new drawing"
-        assert office.recalculated(path)["verdict"] == run(returned).cells["verdict"]
-        assert (damage(returned), faults(path)) == ([], [])
+        assert office.recalculated(path)["verdict"] == verdict
+        assert faults(path) == []
 
 
 def test_overwritten_formulas_are_reported_and_put_back(sent, tmp_path):
@@ -125,8 +128,8 @@ def test_overwritten_formulas_are_reported_and_put_back(sent, tmp_path):
 
     returned = edited(sent, tmp_path / "back.xlsx", overwrite)
 
-    found = " ".join(damage(returned))
-    assert len(damage(returned)) == 3
+    found = " ".join(warnings := damage(returned))
+    assert len(warnings) == 3
     assert "held 0 in place of our formula for aero_drag" in found
     assert "/2 in place of our formula for gravity_gradient" in found
     assert "held PASS in place of our formula =torquer_status" in found

@@ -139,7 +139,8 @@ def test_random_edits_are_never_milder_than_a_new_run_and_within_three_percent(
         edits = {c: what_if(sheet, c, rng) for c in rng.sample(cells, rng.choice([1, 2, 3, 6]))}
         with sheet.typed_in(edits):
             within = ROUNDING if name.startswith("swept") else 0.03
-            assert_safe_and_close(sheet.value, sheet.save(tmp_path / "edited.xlsx"), edits, within)
+            (edited := tmp_path / "edited.xlsx").write_bytes(sheet.saved())
+            assert_safe_and_close(sheet.value, edited, edits, within)
 
 
 def test_a_sweep_s_estimates_are_marked_never_milder_and_within_thirty_percent(sheets, tmp_path):
