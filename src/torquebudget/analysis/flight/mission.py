@@ -128,10 +128,7 @@ class Mission:
     @property
     def _node_step(self) -> float:
         """Whole seconds, because NRLMSISE-00 is given no fractions of one."""
-        perigee_rate = np.sqrt(
-            self.body.mu * (1 + self.orbit.eccentricity) / self.perigee_radius**3
-        )
-        return float(np.ceil(_NODE_ANGLE / (perigee_rate + self.body.spin_rate)))
+        return float(np.ceil(_NODE_ANGLE / (self.perigee_rate + self.body.spin_rate)))
 
 
 def mission_of(case: Case) -> Mission:
