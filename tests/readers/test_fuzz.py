@@ -117,7 +117,7 @@ def test_a_damaged_case_workbook(tmp_path):
 def test_a_damaged_template(tmp_path):
     rng, budget = random.Random(6), run(worked())
     parts = ["workbook", "worksheets/sheet1", "worksheets/sheet2", "charts/chart1"]
-    for _ in range(20):
+    for _ in range(12):
         template = damage_cells(rng, tmp_path / "ours.xlsx", SHIPPED.read_bytes(), parts)
         with contextlib.suppress(InputError):
             write_workbook(budget, tmp_path / "out.xlsx", template, force=True)

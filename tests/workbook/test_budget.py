@@ -55,7 +55,7 @@ def example(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def random_books(tmp_path_factory):
-    """For each seed: the file, its budget, the file with inputs changed, and that one's budget."""
+    """For each seed: the file, its budget, changes to its inputs, and the budget with those."""
     folder, books = tmp_path_factory.mktemp("random"), []
     for seed in SEEDS:
         case = random_worst_case(seed)
@@ -65,31 +65,35 @@ def random_books(tmp_path_factory):
             "required_margin": 1.25,
         }
         path = write_workbook(case, folder / f"{seed}.xlsx")
-        edited = office.edited(path, folder / f"{seed} edited.xlsx", **changes)
-        books.append((path, run(case), edited, run(case | changes)))
+        books.append((path, run(case), changes, run(case | changes)))
     return books
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_stored_values_and_ironcalc_agree_with_python_before_and_after_an_edit(random_books, seed):
-    path, budget, edited, edited_budget = random_books[seed]
+    path, budget, changes, edited_budget = random_books[seed]
+    sheet = office.Recalculation(path)
     assert faults(path) == []
     assert_agrees(office.stored(path), budget)
-    assert_agrees(office.recalculated(path), budget)
-    assert_agrees(office.recalculated(edited), edited_budget, "ironcalc")
+    assert_agrees(sheet.after(), budget)
+    assert_agrees(sheet.after(**changes), edited_budget, "ironcalc")
 
 
 @office.needs_libreoffice
 def test_libreoffice_agrees_with_python_and_its_files_read_back(random_books, example, tmp_path):
     books = random_books[:3]  # each way of giving the orbit
     stripped = [office.edited(path, tmp_path / path.name) for path, *_ in books]
+    edited = [
+        office.edited(path, tmp_path / f"edited {path.name}", **changes)
+        for path, _, changes, _ in books
+    ]
     bad = {"blank": {"drag_area": None}, "text": {"rho": "n/a"}, "true": {"cos_incidence": True}}
     bad |= {"no orbit": {"altitude": None}, "no sun": {"solar_lever": None}}
     spoilt = [
         office.edited(example, tmp_path / f"{name}.xlsx", **edit) for name, edit in bad.items()
     ]
 
-    saved = office.resaved([*stripped, *(book[2] for book in books), *spoilt], tmp_path / "saved")
+    saved = office.resaved([*stripped, *edited, *spoilt], tmp_path / "saved")
 
     budgets = [book[1] for book in books] + [book[3] for book in books]
     for path, budget in zip(saved, budgets, strict=False):

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from PIL import Image
 
 from support import office
-from support.cases import command
+from support.cases import command, swept_box
 from support.repair import faults
 from torquebudget import load_case, run, write_workbook
 from torquebudget.analysis.budget.allowance import SEARCH_ALLOWANCE
@@ -114,10 +114,9 @@ def test_a_unit_changed_in_a_tables_header_is_flagged(smallsat, tmp_path):
     assert office.recalculated(tmp_path / "edited.xlsx")["verdict"].startswith("STALE")
 
 
-def test_a_derived_area_that_is_raised_raises_the_term_in_the_sheet_and_when_run(
-    smallsat, tmp_path
-):
-    budget, path = smallsat
+def test_a_derived_area_that_is_raised_raises_the_term_in_the_sheet_and_when_run(tmp_path):
+    budget = run(swept_box(orbit_maintained=True))
+    path = write_workbook(budget, tmp_path / "box.xlsx")
     area = 2 * budget.cells["drag_area_si"]
     edited = office.edited(path, tmp_path / "edited.xlsx", drag_area=area)
 

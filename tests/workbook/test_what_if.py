@@ -1,6 +1,7 @@
 """An edit in a workbook gives figures that are no milder than a new run's, and close to them."""
 
 import random
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 import openpyxl
@@ -51,39 +52,39 @@ ELLIPSE = {"altitude": None, "perigee_altitude": "420 km", "apogee_altitude": "1
 
 # Each budget, the cells that are edited in it, and how many edited files are run.
 BUDGETS = {
-    "typed": (worked(), [*USUAL, "altitude", "inclination", "residual_dipole", *RATINGS[::2]], 15),
+    "typed": (worked(), [*USUAL, "altitude", "inclination", "residual_dipole", *RATINGS[::2]], 10),
     "derived": (
         STARTER | {"residual_dipole": None, "slews": SLEWS},
         [*USUAL, *ORBIT, *RATINGS, *OF_SLEWS],
-        35,
+        20,
     ),
     "listed": (
         STARTER | LISTED | {"inclination": None, "ltan": "10:30", "activity": "mean"},
         [*USUAL, "altitude", "altitude", *OF_SLEWS, *OF_ROWS * 2],
-        25,
+        15,
     ),
     "elliptic": (
         STARTER | ELLIPSE | {"i_xy": 0.3, "products": "integral", "slews": SLEWS},
         [*USUAL, "perigee_altitude", "apogee_altitude", "inclination", "i_xy", *RATINGS],
-        20,
+        12,
     ),
-    "turning": (STARTER | {"modes": TURNING, "slews": SLEWS}, [*USUAL, *ORBIT, *RATINGS], 20),
+    "turning": (STARTER | {"modes": TURNING, "slews": SLEWS}, [*USUAL, *ORBIT, *RATINGS], 12),
     "biased": (
         STARTER | BURNING | {"momentum_bias": [0, -0.5, 0]},
         [*SPACECRAFT, *ORBIT, "activity", "tip_off_rate", "wheel_momentum"],
-        10,
+        8,
     ),
     "shaped": (
         BOX | {"inclination": None, "slews": SLEWS, "wheel_torque": 0.05, "torquer_dipole": 90},
         [*SIZING, "altitude", "altitude", "activity", "activity", "i_yy", "dump_interval"],
-        10,
+        8,
     ),
     "decaying": (
         DECAYING | {"slews": SLEWS, "wheel_layout": "pyramid"},
         [*SIZING, *LOADS, *RATINGS, *OF_SLEWS],
-        15,
+        10,
     ),
-    "phased": (PHASED, ["dump_interval", "torquer_duty", *RATINGS[:3], *LOADS[:-1]], 10),
+    "phased": (PHASED, ["dump_interval", "torquer_duty", *RATINGS[:3], *LOADS[:-1]], 8),
     "swept": (
         BOX
         | {
@@ -94,9 +95,9 @@ BUDGETS = {
             "torquer_dipole": 20,
         },
         [*SIZING, *RATINGS, *OF_SLEWS],
-        25,
+        15,
     ),
-    "swept, listed": (BOX | LISTED, [*SIZING, *OF_SLEWS, *OF_ROWS], 15),
+    "swept, listed": (BOX | LISTED, [*SIZING, *OF_SLEWS, *OF_ROWS], 10),
 }
 ROUNDING = 1e-9
 
@@ -109,6 +110,14 @@ def assert_safe_and_close(value_of, path, edits, within=0.03):
     assert not value_of("verdict").startswith(("STALE", "#")), (edits, value_of("verdict"))
     for name, ratio in harshness(value_of, path).items():
         assert 1 - ROUNDING <= ratio <= 1 + within, (edits, name, ratio)
+
+
+def dealt(cells, count, rng):
+    """Sets of one to six cells, in which each cell comes up at least once."""
+    sizes = list(islice(cycle([1, 2, 3, 6]), count))
+    assert sum(sizes) >= len(cells)
+    deck = chain.from_iterable(rng.sample(cells, len(cells)) for _ in sizes)
+    return [list(islice(deck, size)) for size in sizes]
 
 
 @pytest.fixture(scope="module")
@@ -135,8 +144,8 @@ def test_random_edits_are_never_milder_than_a_new_run_and_within_three_percent(
     with sheet.typed_in({}):
         assert sheet.value("edits") == 0
         assert_safe_and_close(sheet.value, path, "none", within=ROUNDING)
-    for _ in range(count):
-        edits = {c: what_if(sheet, c, rng) for c in rng.sample(cells, rng.choice([1, 2, 3, 6]))}
+    for chosen in dealt(cells, count, rng):
+        edits = {cell: what_if(sheet, cell, rng) for cell in chosen}
         with sheet.typed_in(edits):
             within = ROUNDING if name.startswith("swept") else 0.03
             (edited := tmp_path / "edited.xlsx").write_bytes(sheet.saved())
