@@ -50,6 +50,15 @@ def test_a_steady_field_cannot_dump_along_itself():
     assert min(along, slanting) > 1e5 * across
 
 
+def test_a_momentum_that_lies_along_one_sample_of_the_field():
+    field = 3e-5 * np.array([[0, 0, 1], [0.5**0.5, 0, 0.5**0.5]])
+
+    dipole = dumping_dipole([0, 0, 1.0], field, [100.0, 200.0])
+
+    # With u = (t, 0, 1), the integral is B (100 |t| + 141 |1 - t|), which is least at t = 1.
+    assert_allclose(dipole, 1 / (3e-5 * 100), rtol=1e-4)
+
+
 @pytest.mark.parametrize("inclination", [0, 10, 51.6, 97])
 def test_the_dipole_is_that_of_the_best_plan_found_by_a_linear_program(inclination):
     rng = np.random.default_rng(int(inclination))

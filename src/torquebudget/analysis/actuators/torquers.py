@@ -105,8 +105,8 @@ def _weiszfeld(along: Array, field: Array, dt: Array, least: Array, found: Array
     """The integral is convex in u. Each step goes towards the least of a quadratic above it."""
     for k in range(len(along)):
         x, y, z = ax, ay, az = along[k, 0], along[k, 1], along[k, 2]
-        least[k] = math.inf
-        for _ in range(MOST_ITERATIONS):
+        least[k], last_gain = math.inf, 0.0
+        for step in range(MOST_ITERATIONS):
             total = xx = yy = zz = xy = xz = yz = 0.0
             for t in range(dt.shape[1]):
                 bx, by, bz = field[k, t, 0], field[k, t, 1], field[k, t, 2]
@@ -118,8 +118,10 @@ def _weiszfeld(along: Array, field: Array, dt: Array, least: Array, found: Array
             gain = least[k] - total
             if gain > 0:
                 least[k], found[k, 0], found[k, 1], found[k, 2] = total, x, y, z
-            if not gain > SETTLED * total:
+            # From a u that lies along one sample's field, the gains start tiny and then grow.
+            if not gain > min(SETTLED * total, last_gain):
                 break
+            last_gain = gain if step > 1 else 0.0  # the first step's length is set by `SOFTENING`
 
             # The quadratic's matrix, nudged so that it is never singular; its adjugate on `along`.
             trace = (1 + 2 * SOFTENING) * (xx + yy + zz)
