@@ -111,6 +111,33 @@ def test_a_worker_does_not_outlive_a_parent_that_is_killed(tmp_path, how):
     pytest.fail("The worker is still running.")
 
 
+LONG_WORK = """
+import weakref
+from torquebudget import Workers
+from torquebudget.core import collector
+
+class Tables:
+    def __init__(self):
+        self.fill = self.__init__  # as a sweep's tables lead back to their owner
+
+made = weakref.WeakSet()
+
+def job(_):
+    still_held = len(made)
+    made.add(Tables())
+    return still_held
+
+collector.collect_seldom()
+collector.BETWEEN_COLLECTIONS_S = 0
+print(*Workers(1).map(job, range(3), 0))
+"""
+
+
+def test_long_work_frees_the_tables_of_its_earlier_jobs():
+    ran = subprocess.run([sys.executable, "-c", LONG_WORK], capture_output=True, text=True)
+    assert ran.stdout.split() == ["0", "0", "0"], ran.stderr
+
+
 def _has_ended(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE

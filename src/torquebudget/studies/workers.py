@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
-from torquebudget.core.collector import collect_seldom
+from torquebudget.core.collector import collect_if_due, collect_seldom
 from torquebudget.core.errors import InputError
 
 Job = TypeVar("Job")
@@ -53,7 +53,7 @@ class Workers:
         """The result of each job, in order. ``seconds`` is about how long one core would take."""
         with self._open(seconds) as (executor, count):
             if executor is None:
-                yield from map(work, jobs)
+                yield from (_run(work, job) for job in jobs)
                 return
             waiting = iter(jobs)
             running: deque[Future[Done]] = deque()
@@ -124,7 +124,12 @@ def _sent(executor: Executor, work: Callable[[Job], Done], job: Job) -> Future[D
 def _alone(work: Callable[[Job], Done], job: Job) -> Done:
     """The threads of a Dask worker would share the models' tables while they are being filled."""
     with _ONE_JOB:
-        return work(job)
+        return _run(work, job)
+
+
+def _run(work: Callable[[Job], Done], job: Job) -> Done:
+    collect_if_due()
+    return work(job)
 
 
 def _start_worker() -> None:
