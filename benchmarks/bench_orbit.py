@@ -138,11 +138,18 @@ def in_transfer_orbit(given):
 
 
 def with_40_modes(given):
-    """Ten of each of its four."""
+    """Ten of each of its four. With ten different rolls, they point in 13 ways."""
     modes = [mode | {"name": f"{mode['name']} {k}"} for k in range(10) for mode in given["modes"]]
     for k, mode in enumerate(mode for mode in modes if "roll" in mode):
         mode["roll"] = f"{30 + 3 * k} deg"
     return given | {"modes": modes}
+
+
+def with_40_unlike_modes(given):
+    """Its safe mode, 26 turns from nadir and 13 axes to the Sun."""
+    turned = [{"pointing": "nadir", "roll": 7 * k, "yaw": 13 * k} for k in range(26)]
+    to_sun = [{"pointing": "sun", "axis": [k / 4, 0, -1]} for k in range(13)]
+    return given | {"modes": [*turned, *to_sun, given["modes"][-1]]}
 
 
 def timed_sweep(case):
@@ -177,7 +184,8 @@ def whole_runs(seed):
         yield row("The first `run` on the smallsat, compilation included", 25)
         yield row("A later one, with a new orbit and wing", 7, repeats=3, under_megabytes=500)
         yield row("That in a transfer orbit", 14, in_transfer_orbit, repeats=2)
-        yield row("That with 40 modes", 20, with_40_modes, repeats=2)
+        yield row("That with 40 modes, which point in 13 ways", 20, with_40_modes, repeats=2)
+        yield row("That with 40 modes, no two alike", 20, with_40_unlike_modes, repeats=2)
 
 
 def many_bounds(case, seed):
