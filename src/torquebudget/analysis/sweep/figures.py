@@ -33,8 +33,8 @@ WITH_AIR, WITH_AGE = (  # the figures that solar activity changes, and those tha
         [source.follows_age for source in SOURCES.values()],
     )
 )
-_SAMPLES_AT_ONCE = 32_000  # so that the arrays stay in the processor's cache
-_WORTH_SHARING = 6_000  # samples, between two threads: each part costs about 1,500 more
+_SAMPLES_AT_ONCE = 64_000  # which take about 100 MB
+_WORTH_SHARING = 20_000  # samples, between two threads: each part costs about 2,000 more
 _COST_OF_A_ROW = 2  # in samples, beyond its own
 _FINGERPRINT = np.sqrt([2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0, 23.0, 29.0])
 
