@@ -20,6 +20,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ["OMP_NUM_THREADS"] = "1"
 
+# Without bytecode, every worker and every command would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 CACHE = "TORQUEBUDGET_CACHE"
 
 

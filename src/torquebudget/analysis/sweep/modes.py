@@ -57,11 +57,13 @@ class Group:
     @property
     def orbit_steps(self) -> int:
         """In each orbit, while searching."""
-        if not self.orbits.mission.body.has_orbits:
+        mission = self.orbits.mission
+        if not mission.body.has_orbits:
             is_still = all(way.dumps_empty for ways in self.pointings.values() for way in ways)
             return STILL_STEPS if is_still else SEARCH_STEPS
         # Above the air the shadow is brief and sunlight leads, and steps cost little.
-        return SEARCH_STEPS * (1 if self.orbits.mission.environment.has_air else 3)
+        keeps_low = self.orbits.is_round and mission.body.has_air_at(mission.perigee_radius)
+        return SEARCH_STEPS * (1 if keeps_low or mission.environment.has_air else 3)
 
     def peaks(self) -> tuple[list[Worst], Candidates]:
         """Peaks are sought among single instants."""

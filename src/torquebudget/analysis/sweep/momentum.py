@@ -236,34 +236,28 @@ def _with_stored(
         for s in range(len(starts)):
             for n in range(orbits.shape[1]):
                 for t in range(last + 1):
-                    before, cut = orbits[k, n, t], 1 - reached[k, n, t]
-                    wx, wy, wz = rate[k, t, 0], rate[k, t, 1], rate[k, t, 2]
-                    keep, u = 1.0 if before >= 0 else 0.0, max(t - 1, 0)
-                    for j in range(7):
-                        own = 0.0 if j else 1.0
-                        x = _total(impulse, k, t, u, 0, j, cut, before)
-                        y = _total(impulse, k, t, u, 1, j, cut, before)
-                        z = _total(impulse, k, t, u, 2, j, cut, before)
-                        x += own * starts[s] * own_momentum[k, 0, 0]
-                        y += own * starts[s] * own_momentum[k, 0, 1]
-                        z += own * starts[s] * own_momentum[k, 0, 2]
-                        total, turning = (
-                            (x, y, z),
-                            (wy * z - wz * y, wz * x - wx * z, wx * y - wy * x),
-                        )
-                        for i in range(3):
-                            if of_torque:
-                                net = torque[k, t, i, j] - own * own_torque[k, t, i] - turning[i]
-                            else:
-                                net = total[i] - own * own_momentum[k, t, i]
-                            out[k, s, n, t, i, j] = keep * net
+                    before, cut, spread = orbits[k, n, t], 1 - reached[k, n, t], out[k, s, n, t]
+                    if before < 0:
+                        spread.fill(0.0)
+                        continue
+                    now, earlier, whole = impulse[k, t], impulse[k, max(t - 1, 0)], impulse[k, last]
+                    for i in range(3):
+                        for j in range(7):
+                            latest = now[i, j] - earlier[i, j]
+                            spread[i, j] = now[i, j] - cut * latest + before * whole[i, j]
+                        spread[i, 0] += starts[s] * own_momentum[k, 0, i]
+                    if of_torque:
+                        _less_turning(torque[k, t], rate[k, t], spread)
+                    for i in range(3):
+                        spread[i, 0] -= own_torque[k, t, i] if of_torque else own_momentum[k, t, i]
 
 
 @inlined
-def _total(
-    impulse: Array, k: int, t: int, earlier: int, i: int, j: int, cut: float, before: float
-) -> float:
-    """The impulse since the last dump, with the share ``cut`` of the latest step left out."""
-    latest = impulse[k, t, i, j] - impulse[k, earlier, i, j]
-    total: float = impulse[k, t, i, j] - cut * latest + before * impulse[k, -1, i, j]
-    return total
+def _less_turning(torque: Array, rate: Array, spread: Array) -> None:
+    """Replace the whole spacecraft's momentum H with ``torque - rate x H``."""
+    wx, wy, wz = rate[0], rate[1], rate[2]
+    for j in range(7):
+        x, y, z = spread[0, j], spread[1, j], spread[2, j]
+        spread[0, j] = torque[0, j] - (wy * z - wz * y)
+        spread[1, j] = torque[1, j] - (wz * x - wx * z)
+        spread[2, j] = torque[2, j] - (wx * y - wy * x)
