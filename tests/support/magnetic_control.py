@@ -49,8 +49,9 @@ def wheel_peaks(track, torque_inertial, dipoles):
     stored = np.zeros((len(dipoles), 3))
     sizes = []
     attitudes = track.nadir_attitude.reshape(-1, 3, 3)
-    for field, attitude in zip(track.field.reshape(-1, 3), attitudes, strict=True):
-        cross_field = np.cross(np.eye(3), field)  # v @ cross_field is v x field
+    fields = track.field.reshape(-1, 3)
+    cross_fields = np.cross(np.eye(3), fields[:, None])  # v @ each is v x its field
+    for field, cross_field, attitude in zip(fields, cross_fields, attitudes, strict=True):
         command = stored @ cross_field / (field @ field) / (2 * track.step)
         command /= np.maximum(1, np.abs(command @ attitude).max(axis=1) / dipoles)[:, None]
         stored = stored + track.step * (torque_inertial + command @ cross_field)

@@ -10,6 +10,7 @@ import re
 import tempfile
 import zipfile
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 
 import ironcalc
@@ -39,6 +40,7 @@ class Recalculation:
         areas = {name: read_area(text) for name, text in targets.items() if name not in local}
         self.names = {name: area for name, area in areas.items() if area}
         self._swapped = {}
+        self._with_names = cache(partial(TERM.sub, self._name_of))
 
         def address_of(term):
             area = self.names.get(term[0])
@@ -47,13 +49,15 @@ class Recalculation:
             return targets[term[0]]
 
         with tempfile.TemporaryDirectory() as folder:
-            (path := Path(folder) / "swapped.xlsx").write_bytes(_respelt(data, address_of))
+            (path := Path(folder) / "swapped.xlsx").write_bytes(
+                _respelt(data, partial(TERM.sub, address_of))
+            )
             self.model = ironcalc.load_from_xlsx(str(path), "en", "UTC")
         self.titles = [sheet["name"] for sheet in self.model.get_worksheets_properties()]
 
     def saved(self):
         """The file, with the values of the last calculation."""
-        return _respelt(bytes(self.model.to_xlsx()), self._name_of)
+        return _respelt(bytes(self.model.to_xlsx()), self._with_names)
 
     def cell(self, name):
         """None once it has been deleted."""
@@ -66,7 +70,7 @@ class Recalculation:
     def content(self, cell):
         """What is typed in it."""
         text = self.model.get_cell_content(*cell)
-        return TERM.sub(self._name_of, text) if text.startswith("=") else text.removeprefix("'")
+        return self._with_names(text) if text.startswith("=") else text.removeprefix("'")
 
     def type(self, cell, text):
         cell = self.cell(cell) if isinstance(cell, str) else cell
@@ -104,7 +108,7 @@ class Recalculation:
 
 
 def _respelt(data, spelling):
-    """The file, with each term of each formula replaced by its ``spelling``."""
+    """The file, with each formula replaced by its ``spelling``."""
     result = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(result, "w") as target:
         for name in source.namelist():
@@ -112,7 +116,7 @@ def _respelt(data, spelling):
             if name.startswith("xl/worksheets/") and re.search(rb"</(f|formula)>", part):
                 tree = etree.XML(part)
                 for formula in tree.iter(*FORMULAS):
-                    formula.text = formula.text and TERM.sub(spelling, formula.text)
+                    formula.text = formula.text and spelling(formula.text)
                 part = etree.tostring(tree, encoding="utf-8", xml_declaration=True)
             target.writestr(name, part)
     return result.getvalue()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -23,16 +23,18 @@ from torquebudget.case.model import FIELDS, TABLES
 from torquebudget.core.errors import InputError, quoted
 from torquebudget.core.units import is_numeric
 from torquebudget.readers.case_list import field_named, is_list, listed, roles, strays, typed
-from torquebudget.readers.grid import Grid, Line
-from torquebudget.readers.sheets import Sheets, read_sheets
+from torquebudget.readers.grid import TABLE_LIMIT_MB, Grid, Line
+from torquebudget.readers.sheets import Sheets, sheets_in
 from torquebudget.readers.table import Table, find_table
+from torquebudget.readers.text import read_bytes
 from torquebudget.xlsx.addresses import Cell
 
 MOST_CASE_ROWS = 20_000  # on any one sheet
+_last_read = lru_cache(maxsize=1)(sheets_in)  # a run asks for the case, and then for the revisions
 
 
 def case_sheets(path: Path) -> Sheets:
-    return read_sheets(path, MOST_CASE_ROWS)
+    return _last_read(read_bytes(path, TABLE_LIMIT_MB), path, MOST_CASE_ROWS)
 
 
 def workbook_entries(path: Path, sheets: Sheets) -> tuple[list[Entry], str]:

@@ -25,7 +25,11 @@ class Sheets:
 
 def read_sheets(path: Path, most_rows: int = MOST_ROWS, *, as_stored: bool = False) -> Sheets:
     """Hidden sheets, rows and columns are read like any other. See `Package.values`."""
-    data = read_bytes(path, TABLE_LIMIT_MB)
+    return sheets_in(read_bytes(path, TABLE_LIMIT_MB), path, most_rows, as_stored)
+
+
+def sheets_in(data: bytes, path: Path, most_rows: int, as_stored: bool = False) -> Sheets:
+    """`read_sheets`, for a file that has been read."""
     if data.startswith(_XLS_MARK):
         from torquebudget.readers.binary_workbook import read_binary_workbook
 

@@ -75,6 +75,7 @@ def integrated_lives(perigee_m, apogee_m, inclination_deg, area_over_mass, count
     state = np.hstack([turn.apply([low, 0, 0]), turn.apply([0, speed, 0])])
     first = (np.floor(season * 365) + hour) * DAY
     indices = np.full(count, 140.0), np.full(count, 140.0), np.full((count, 7), 15.0)
+    with_the_earth = np.cross([0, 0, SPIN], np.eye(3))  # r @ this is the spin x r
 
     def slope(time, state, up):
         position, velocity = state[:, :3], state[:, 3:]
@@ -85,7 +86,7 @@ def integrated_lives(perigee_m, apogee_m, inclination_deg, area_over_mass, count
         dates = np.datetime64("2027-01-01") + (first[up] + time).astype("m8[s]")
         place = np.degrees(longitude) % 360, np.degrees(latitude), np.maximum(height / 1e3, 145)
         density = pymsis.calculate(dates, *place, *(i[up] for i in indices), version=0)[:, :1]
-        flow = velocity - np.cross([0, 0, SPIN], position)
+        flow = velocity - position @ with_the_earth
         drag = 0.5 * area_over_mass * density * np.linalg.norm(flow, axis=1)[:, None] * flow
         return np.hstack([velocity, -MU * position / radius[:, None] ** 3 - drag])
 

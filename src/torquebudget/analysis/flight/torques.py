@@ -55,12 +55,8 @@ class Torques(NamedTuple):
 
     def take(self, rows: slice | Mask) -> "Torques":
         """Some rows of the first axis."""
-        field = self.field[rows]
-        loads = {
-            key: load and Load(load.values[rows], None if load.field is None else field)
-            for key, load in self.loads.items()
-        }
-        return Torques(loads, field)
+        loads = {key: load and load.take(rows) for key, load in self.loads.items()}
+        return Torques(loads, self.field[rows])
 
     @property
     def wrench(self) -> Array:

@@ -118,26 +118,29 @@ class Figures:
         craft, found, is_instant = self.craft, np.zeros(wanted.shape), not self.orbits.steps
         motion = self.motion(met, points, setting.pointing)
         acting = self.torques(met, motion, points, setting, storm=is_instant)
-        some = [bool(column.any()) for column in wanted.T]
+        rows_of = {n: _as_slice(column) for n, column in enumerate(wanted.T) if column.any()}
         for figure, source in enumerate(SOURCES):
-            if some[figure] and (load := acting.loads.get(source)):
-                found[:, figure] = _largest_torque(load, craft).max(axis=1)
-        if not any(some[TOTAL:]):
+            if figure in rows_of and (load := acting.loads.get(source)):
+                rows = rows_of[figure]
+                found[rows, figure] = _largest_torque(load.take(rows), craft).max(axis=1)
+        if max(rows_of, default=0) < TOTAL:
             return found
 
+        def in_storm(rows: slice | Mask) -> Array:
+            """The torque as a spread, if a storm's wind strikes at each sample of these orbits."""
+            still_air = Conditions(*(column[rows] for column in met))
+            stormy = self.windy(still_air, points[rows], setting.take(rows), storm=True)
+            attitude = motion.inertial_from_body[rows]
+            struck = acting.take(rows).in_other_air(craft, stormy, attitude, bool(setting.life[0]))
+            return momentum.history(craft, stormy.time, Motion(attitude), struck).torque
+
         history = momentum.history(craft, met.time, motion, acting)
-        for figure in compress(range(TOTAL, FIGURES), some[TOTAL:]):
-            rows = _as_slice(wanted[:, figure])
+        for figure, rows in rows_of.items():
+            if figure < TOTAL:
+                continue
             own = history.take(rows)
             if figure == WHEEL_TORQUE and not is_instant and met.density.any():
-                air = Conditions(*(column[rows] for column in met))
-                stormy = self.windy(air, points[rows], setting.take(rows), storm=True)
-                attitude = motion.inertial_from_body[rows]
-                struck = acting.take(rows).in_other_air(
-                    craft, stormy, attitude, bool(setting.life[0])
-                )
-                torque = momentum.history(craft, own.time, Motion(attitude), struck).torque
-                own = own._replace(torque=torque)
+                own = own._replace(torque=in_storm(rows))
             found[rows, figure] = self.figure(figure, own, met.field[rows])[0]
         return found
 

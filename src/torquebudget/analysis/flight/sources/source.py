@@ -46,6 +46,10 @@ class Load(NamedTuple):
     def force(self) -> Array | None:
         return self.values[..., :3] if self.values.shape[-1] == 6 else None
 
+    def take(self, rows: slice | np.typing.NDArray[np.bool_]) -> "Load":
+        """Some rows of the first axis."""
+        return Load(self.values[rows], None if self.field is None else self.field[rows])
+
     @classmethod
     def pushing(cls, direction: Array, size: Array) -> "Load":
         """A force against a direction, through the centre of mass as the case gives it."""
