@@ -23,10 +23,6 @@ if "PYTEST_XDIST_WORKER" in os.environ:
 # Without bytecode, every worker and every command would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-# Linux would take back a sweep's arrays as they are freed, and clear the pages again for the next.
-os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", "500000000")
-os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", "30000000")
-
 CACHE = "TORQUEBUDGET_CACHE"
 
 

@@ -115,6 +115,11 @@ def _book(tree):
             yield f"the name {name} is on a missing sheet"
 
 
+@cache
+def _place(address):
+    return range_boundaries(address)[:2]
+
+
 def _sheet(tree, limits):
     if not _in_order(tree, SHEET_ORDER):
         yield "elements are out of order"
@@ -123,7 +128,7 @@ def _sheet(tree, limits):
     if numbers != sorted(set(numbers)):
         yield "rows are repeated or out of order"
     for row in rows:
-        places = [range_boundaries(cell.get("r"))[:2] for cell in row]
+        places = [_place(cell.get("r")) for cell in row]
         if places != sorted(set(places)) or any(r != int(row.get("r")) for _, r in places):
             yield f"cells are repeated or out of order in row {row.get('r')}"
         for cell in row:

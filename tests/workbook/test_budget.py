@@ -17,6 +17,7 @@ from support.repair import faults
 from support.validation import Comparison
 from torquebudget import InputError, load_case, new_case, run, write_workbook
 from torquebudget.analysis.budget.dumping import DECAY
+from torquebudget.analysis.budget.run import run as budget_of
 from torquebudget.analysis.budget.span import STEPS
 from torquebudget.core.resources import EXAMPLE_CASES
 from torquebudget.workbook.case_sheets import fingerprint
@@ -98,7 +99,7 @@ def test_libreoffice_agrees_with_python_and_its_files_read_back(random_books, ex
     budgets = [book[1] for book in books] + [book[3] for book in books]
     for path, budget in zip(saved, budgets, strict=False):
         assert_agrees(office.stored(path), budget, "LibreOffice")
-        assert_same_budget(run(path).worst_case, budget.worst_case, 1e-12)
+        assert_same_budget(budget_of(load_case(path)).worst_case, budget.worst_case, 1e-12)
     for path in saved[len(budgets) :]:
         assert office.stored(path)["total_worst_case"].startswith("#"), path.name
 

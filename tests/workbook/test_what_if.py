@@ -16,6 +16,7 @@ from support.phased import DECAYING, PHASED
 from support.recombination import ESTIMATED, estimated_edits
 from support.repair import faults
 from torquebudget import InputError, load_case, run, write_workbook
+from torquebudget.analysis.budget.run import run as budget_of
 from torquebudget.core.resources import EXAMPLE_CASES
 
 STARTER = yaml.safe_load((EXAMPLE_CASES / "starter.yaml").read_text())
@@ -177,7 +178,7 @@ def test_libreoffice_follows_edits_too_and_run_still_derives_what_it_derived(she
 
     for path, (name, edit) in zip(followed, edits.items(), strict=True):
         assert_safe_and_close(office.stored(path).get, path, edit, 0.3 if name == "swept" else 0.03)
-        assert {"rho", "b_field", "b_field_min"} <= set(run(load_case(path)).derived)
+        assert {"rho", "b_field", "b_field_min"} <= set(budget_of(load_case(path)).derived)
     assert office.stored(beyond)["verdict"].startswith("STALE: Altitude is beyond")
     assert load_case(beyond).rho is None
 

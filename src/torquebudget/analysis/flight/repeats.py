@@ -18,6 +18,7 @@ from torquebudget.case.pointing.frames import Motion, Where
 from torquebudget.case.pointing.timeline import motion_of
 from torquebudget.core.climbing import scattered
 from torquebudget.core.frames import Array, norm, turn_about
+from torquebudget.core.products import times, times_vectors
 from torquebudget.dynamics.attitude import quaternion_from_matrix
 from torquebudget.dynamics.orbit_frame import orbit_axes
 from torquebudget.environment import clock
@@ -98,13 +99,14 @@ class Repeats:
         """``seconds`` has a time in the table for each sample, and ``pitch`` one for each orbit."""
         if not carried:
             return motion_of(self.timeline, self.timeline.turning, seconds)
-        attitude, *own = motion_of(*self._in_orbit_frame, seconds)
+        seen, turning = self._in_orbit_frame
         frame, frame_rate, frame_acceleration = orbit_axes(at.position, at.velocity)
         if self.phase_is_open:
-            frame = frame @ turn_about(_PITCH_AXIS, pitch)
-        rate, acceleration = np.einsum("...ij,k...j->k...i", frame, np.array(own))
+            frame = times(frame, turn_about(_PITCH_AXIS, pitch))
+        attitude = times(frame, seen.attitude(seconds))
+        rate, acceleration = (times_vectors(attitude, in_body) for in_body in turning.at(seconds))
         acceleration += frame_acceleration + np.cross(frame_rate, rate)
-        return Motion(frame @ attitude, frame_rate + rate, acceleration)
+        return Motion(attitude, frame_rate + rate, acceleration)
 
     @cached_property
     def _in_orbit_frame(self) -> tuple[Timeline, Turning]:
@@ -120,10 +122,10 @@ class Repeats:
         knots = knots[np.diff(knots, prepend=-np.inf) > 1e-6]
         middles = (knots[1:] + knots[:-1]) / 2
 
-        def relative(times: Array) -> tuple[Array, Array]:
-            _, *of_frame = _orbit_frames(self.mission, self.written_for.angles, self.origin + times)
-            in_body = np.einsum("tji,ktj->kti", timeline.attitude(times), np.array(of_frame))
-            rate, acceleration = np.array(timeline.turning.at(times)) - in_body
+        def relative(when: Array) -> tuple[Array, Array]:
+            _, *of_frame = _orbit_frames(self.mission, self.written_for.angles, self.origin + when)
+            in_body = np.einsum("tji,ktj->kti", timeline.attitude(when), np.array(of_frame))
+            rate, acceleration = np.array(timeline.turning.at(when)) - in_body
             return rate, acceleration + np.cross(rate, in_body[0])
 
         return seen, Turning(knots, relative(knots)[0], relative(middles)[1])

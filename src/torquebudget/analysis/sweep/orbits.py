@@ -225,8 +225,13 @@ class Orbits:
 
     @cached_property
     def _environment(self) -> Environment:
-        """With no neighbour's shadow: that is rare, and each orbit here stands for many alike."""
-        return replace(self.mission.environment, body=replace(self.mission.body, neighbour=None))
+        """With no neighbour's shadow: that is rare, and each orbit here stands for many alike.
+
+        Whole orbits need no penumbra, since their sunlight comes from `sun.lit_between_samples`.
+        """
+        world = self.mission.environment
+        body, has_penumbra = replace(world.body, neighbour=None), not self.steps
+        return replace(world, body=body, conical_shadow=world.conical_shadow and has_penumbra)
 
     @cached_property
     def _weights(self) -> Array:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from torquebudget.core.frames import Array, in_body, matrix_from_quaternion, norm, turn_about, unit
+from torquebudget.core.products import times
 from torquebudget.core.quantity import Numeric
 from torquebudget.environment.bodies import Body
 
@@ -131,9 +132,8 @@ class Pointing:
         if error is not None and error.any():
             angle = norm(error)
             offset = offset @ turn_about(error / np.maximum(angle, 1e-300)[..., None], angle)
-        shape = frame.inertial_from_body.shape
-        tall = frame.inertial_from_body.reshape(*shape[:-3], -1, 3)  # one product for each orbit
-        return frame._replace(inertial_from_body=(tall @ offset).reshape(shape))
+        of_each_orbit = np.broadcast_to(offset, (*frame.inertial_from_body.shape[:-3], 3, 3))
+        return frame._replace(inertial_from_body=times(frame.inertial_from_body, of_each_orbit))
 
     def frame_at(self, at: Where, turn: Array) -> tuple[Motion, Array]:
         """The frame, and ``frame_from_body`` in each orbit. A law may read the turn otherwise."""

@@ -16,6 +16,7 @@ from torquebudget.case.pointing.frames import (
 )
 from torquebudget.case.pointing.law import Law
 from torquebudget.core.frames import Array
+from torquebudget.core.products import times_vectors
 from torquebudget.dynamics.attitude import turned_quaternions
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ class Columns:
 
 def motion_of(timeline: "Timeline", turning: "Turning", seconds: Array) -> Motion:
     attitude = timeline.attitude(seconds)
-    return Motion(attitude, *np.einsum("...ij,k...j->k...i", attitude, turning.at(seconds)))
+    return Motion(attitude, *(times_vectors(attitude, in_body) for in_body in turning.at(seconds)))
 
 
 def ways(mode: Columns, start: datetime) -> tuple[Pointing, ...]:
