@@ -141,11 +141,10 @@ def _mission(seed, index):
     has_torquers = rng.random() < (0.7 if perigee_km < 2000 else 0.2)
     fields |= _torquers(rng) if has_torquers else _thrusters(fields)
     if "spin" in laws:  # it needs no wheels, and they could not turn its axis
-        return fields | ({"slews": [_slew(rng, fields["mass"])]} if rng.random() < 0.3 else {})
-    if rng.random() < 0.07:  # with no wheels
-        if fields.get("apogee_altitude_km", perigee_km) < HIGHEST_HELD_BY_TORQUERS_KM:
-            return fields
-        return {n: v for n, v in fields.items() if not n.startswith("torquer")} | _thrusters(fields)
+        fields |= {"slews": [_slew(rng, fields["mass"])]} if rng.random() < 0.3 else {}
+        return fields if set(laws) == {"spin"} else _with_no_wheels(fields, perigee_km)
+    if rng.random() < 0.07:
+        return _with_no_wheels(fields, perigee_km)
     fields |= _wheels(rng, ARRAYS[index % len(ARRAYS)])
     if rng.random() < 0.35:
         fields["dump_interval"] = min(period * log_uniform(rng, 0.2, 15), 7 * 86400.0)
@@ -240,6 +239,13 @@ def _wheels(rng, array):
 def _torquers(rng):
     duty = {"torquer_duty": rng.uniform(0.5, 0.9)} if rng.random() < 0.4 else {}
     return {"torquer_dipole": 1.0} | duty
+
+
+def _with_no_wheels(fields, perigee_km):
+    """Torquers alone cannot pass in a high orbit, so thrusters take their place there."""
+    if fields.get("apogee_altitude_km", perigee_km) < HIGHEST_HELD_BY_TORQUERS_KM:
+        return fields
+    return {n: v for n, v in fields.items() if not n.startswith("torquer")} | _thrusters(fields)
 
 
 def _thrusters(fields):
