@@ -33,6 +33,12 @@ def pytest_configure(config):
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
+def pytest_collection_modifyitems(items):
+    """Two workers each take half of the list, and slow tests at its end would leave one idle."""
+    half = len(items) // 2
+    items[half:] = sorted(items[half:], key=lambda item: item.path.parent.name != "workbook")
+
+
 @pytest.fixture(autouse=True)
 def no_cache_for_patched_code(request):
     """A test that may patch the product must neither take nor leave a result."""
