@@ -23,7 +23,7 @@ EXTERNAL_FIELD_T = 100e-9
 _EPOCHS = np.array([new_year(year) for year in range(FIRST_YEAR, LAST_MODEL_YEAR + 1, 5)])
 _DEGREES = 15  # the field's harmonics run from degree 0 to 14
 _DEGREE, _ORDER = np.tril_indices(_DEGREES)  # of each harmonic
-_CHUNK = 500  # places summed at once, so that the harmonics stay in the processor's cache
+_CHUNK = 140  # places summed at once. With more, OpenBLAS starts threads, which slow it down.
 
 
 def field_fixed(position_fixed: Array, time: Array | float) -> Array:
