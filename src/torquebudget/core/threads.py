@@ -25,13 +25,22 @@ _spare_core = threading.Semaphore(int(HAS_SECOND_CORE))
 
 def even_parts(rows: Rows, most: int) -> list[Rows]:
     """As few equal runs of rows as have no more than ``most`` in each."""
-    return np.array_split(rows, math.ceil(len(rows) / max(most, 1))) if len(rows) else []
+    return _split(rows, _fewest_runs(rows, most))
 
 
 def shares(rows: Rows, most: int, worth_sharing: int) -> list[Rows]:
     """Likewise, but an even number of runs, unless the rows are too few for two threads."""
-    count = len(even_parts(rows, most))
-    count += count % 2 == 1 and len(rows) > max(worth_sharing, count)
+    count = _fewest_runs(rows, most)
+    leaves_a_thread_idle = count % 2 == 1
+    has_rows_for_another = len(rows) > max(worth_sharing, count)
+    return _split(rows, count + 1 if leaves_a_thread_idle and has_rows_for_another else count)
+
+
+def _fewest_runs(rows: Rows, most: int) -> int:
+    return math.ceil(len(rows) / max(most, 1))
+
+
+def _split(rows: Rows, count: int) -> list[Rows]:
     return np.array_split(rows, count) if count else []
 
 

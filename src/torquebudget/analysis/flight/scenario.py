@@ -93,10 +93,9 @@ class Scenario:
         wind_share = 1.0 if storm else mission.lasting_wind_share
         return in_wind(still_air, wind_share * mission.storm_wind(self.activity) * self.wind)
 
-    def course(
-        self, mission: Mission, craft: Spacecraft, still_air: Conditions, storm: bool = False
-    ) -> Flown:
-        met, way = self.windy(mission, still_air, storm), self.pointing(mission)
+    def course(self, mission: Mission, craft: Spacecraft, still_air: Conditions) -> Flown:
+        """In the lasting part of the wind."""
+        met, way = self.windy(mission, still_air, storm=False), self.pointing(mission)
         motion = way.motion(met, self.turn, craft.pointing_error * self.error)
         acting = torques(craft.flown_in(way), met, motion.inertial_from_body, self.end_of_life)
         return Flown(met, motion, acting)

@@ -15,9 +15,8 @@ def sweep(case: Case, fineness: int = 1) -> Sweep:
     ``fineness`` multiplies the steps in an orbit, the orbits surveyed, the attitudes tried in each
     and the climbers kept. It is there to show that 1 is enough.
     """
-    from torquebudget.analysis.sweep.demands import (
-        sweep_of,  # a result in the cache needs no search
-    )
+    # Imported here, because a result in the cache needs no search.
+    from torquebudget.analysis.sweep.demands import sweep_of
 
     mission = mission_of(case)
     interval = case.dump_interval or mission.period

@@ -17,10 +17,7 @@ from torquebudget.analysis.sweep.findings import Findings
 from torquebudget.analysis.sweep.modes import SEARCH_STEPS, Worst, worst_of
 from torquebudget.analysis.sweep.momentum import dumping_rate, weights
 from torquebudget.analysis.sweep.orbits import Orbits
-from torquebudget.analysis.sweep.result import (
-    Demand,
-    Sweep,
-)
+from torquebudget.analysis.sweep.result import Demand, Sweep
 from torquebudget.case.tables import Mode
 from torquebudget.core.threads import shared_map
 

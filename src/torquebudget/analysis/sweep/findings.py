@@ -14,13 +14,7 @@ from torquebudget.analysis.sweep import figures as kinds
 from torquebudget.analysis.sweep.groups import groups
 from torquebudget.analysis.sweep.modes import Key, Worst, key_of
 from torquebudget.analysis.sweep.replay import Replay
-from torquebudget.analysis.sweep.result import (
-    LIVES,
-    WHOLE_LIFE,
-    Candidates,
-    Demand,
-    SweepRow,
-)
+from torquebudget.analysis.sweep.result import LIVES, WHOLE_LIFE, Candidates, Demand, SweepRow
 from torquebudget.case.tables import Mode
 from torquebudget.core.threads import shared_map
 from torquebudget.environment import clock

@@ -11,9 +11,7 @@ from torquebudget.analysis.flight.spacecraft import SEARCH_PHASES, Spacecraft
 from torquebudget.analysis.sweep.manoeuvres import ManoeuvreOrbits
 from torquebudget.analysis.sweep.modes import Group
 from torquebudget.analysis.sweep.orbits import Orbits
-from torquebudget.analysis.sweep.result import (
-    LIVES,
-)
+from torquebudget.analysis.sweep.result import LIVES
 from torquebudget.analysis.sweep.search.turns import with_flips
 from torquebudget.analysis.sweep.timeline import spaces
 from torquebudget.case.pointing.frames import Pointing

@@ -54,7 +54,9 @@ def _farthest(spreads: Array, rough: Array, lengths: Array, choices: Array) -> N
             likeliest = sample if rough[sample] > rough[likeliest] else likeliest
         best, where, towards = 0.0, 0, ZERO
         for turn in range(len(rough)):
-            sample = likeliest + turn - (len(rough) if likeliest + turn >= len(rough) else 0)
+            sample = likeliest + turn
+            if sample >= len(rough):  # round to the first
+                sample -= len(rough)
             if not rough[sample] > best:
                 continue
             v, a, c = _shape(spreads, row, sample)

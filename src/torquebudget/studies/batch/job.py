@@ -15,9 +15,7 @@ Job = tuple[list[Case | InputError], Template, PurePath, str, bool]
 Made = tuple[dict[str, Any], bytes] | InputError
 
 
-def make_workbooks(
-    job: Job,
-) -> list[Made]:
+def make_workbooks(job: Job) -> list[Made]:
     cases, template, folder, date, carry = job
 
     def make(case: Case | InputError) -> Made:
